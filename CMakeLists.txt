@@ -1,0 +1,43 @@
+cmake_minimum_required(VERSION 3.25)
+project(headlight VERSION 0.1.0 DESCRIPTION "Headless batch renderer for meshes and lighting studies" LANGUAGES C CXX)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+option(HEADLIGHT_TESTS "Build the programs that the tests need" ON)
+option(HEADLIGHT_FUZZERS "Build the libFuzzer targets (needs Clang)" OFF)
+
+include(cmake/dependencies.cmake)
+include(cmake/embed.cmake)
+
+# No fused multiply-add, so that geometry is the same on every processor. No errno from sqrt, so it inlines.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -ffp-contract=off -fno-math-errno)
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  # GCC bug 105329: a false alarm on "text" + std::string.
+  add_compile_options(-Wno-restrict)
+endif()
+
+file(GLOB_RECURSE shaders CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} shaders/*)
+embed_files(embedded.cpp ${shaders} src/report/report.html configs/preview.json configs/preview-grid.json font=${HEADLIGHT_FONT})
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+list(FILTER sources EXCLUDE REGEX "/src/cli/")
+add_library(headlight_core STATIC ${sources} ${PROJECT_BINARY_DIR}/embedded.cpp)
+target_include_directories(headlight_core PUBLIC src)
+target_compile_definitions(headlight_core PUBLIC HEADLIGHT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(headlight_core PUBLIC headlight_dependencies)
+
+# nlohmann/json's templates take twice as long to compile at -O3, and run no faster.
+file(GLOB unhurried src/format/*.cpp src/report/*.cpp src/cli/*.cpp src/mesh/readers/gltf_parse.cpp)
+set_source_files_properties(${unhurried} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+
+file(GLOB commands CONFIGURE_DEPENDS src/cli/*.cpp)
+add_executable(headlight ${commands})
+target_link_libraries(headlight PRIVATE headlight_core CLI11::CLI11)

@@ -1,0 +1,42 @@
+# Everything that headlight is built on, as the one target headlight_dependencies.
+# scripts/packages.txt lists the Debian packages that provide it.
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(FastFloat REQUIRED)
+find_package(fmt REQUIRED)
+find_package(glm REQUIRED)
+find_package(nlohmann_json REQUIRED)
+pkg_check_modules(system REQUIRED IMPORTED_TARGET egl libisal)
+find_path(stb_include stb_image_write.h PATH_SUFFIXES stb REQUIRED)
+find_library(meshoptimizer_library meshoptimizer REQUIRED)
+find_file(HEADLIGHT_FONT DejaVuSans.ttf PATHS /usr/share/fonts/truetype/dejavu REQUIRED)
+
+# Each shared library adds to every run's start-up, so these are linked statically.
+find_library(draco_library NAMES libdraco.a draco REQUIRED)
+find_library(gif_library NAMES libgif.a gif REQUIRED)
+find_library(turbojpeg_library NAMES libturbojpeg.a turbojpeg REQUIRED)
+
+# assimp is loaded on first use, by its soname.
+find_library(assimp_library assimp REQUIRED)
+execute_process(COMMAND ${CMAKE_OBJDUMP} -p ${assimp_library} OUTPUT_VARIABLE assimp_headers COMMAND_ERROR_IS_FATAL ANY)
+string(REGEX MATCH "libassimp\\.so\\.[0-9]+" assimp_soname "${assimp_headers}")
+
+# --reproducible makes glad use its own copy of the specification instead of the network.
+find_program(glad_python python3 HINTS /usr/bin REQUIRED)
+set(glad_folder ${PROJECT_BINARY_DIR}/glad)
+if(NOT EXISTS ${glad_folder}/src/gl.c)
+  execute_process(
+    COMMAND ${glad_python} -m glad --quiet --reproducible --api gl:core=4.5
+            --extensions GL_ARB_pipeline_statistics_query --out-path ${glad_folder} c
+    COMMAND_ERROR_IS_FATAL ANY)
+endif()
+add_library(glad STATIC ${glad_folder}/src/gl.c)
+target_include_directories(glad SYSTEM PUBLIC ${glad_folder}/include)
+
+add_library(headlight_dependencies INTERFACE)
+target_include_directories(headlight_dependencies SYSTEM INTERFACE ${stb_include})
+target_compile_definitions(headlight_dependencies INTERFACE EGL_NO_X11 HEADLIGHT_ASSIMP_LIBRARY="${assimp_soname}")
+target_link_libraries(headlight_dependencies INTERFACE
+  glad PkgConfig::system Threads::Threads FastFloat::fast_float fmt::fmt glm::glm nlohmann_json::nlohmann_json
+  ${draco_library} ${gif_library} ${meshoptimizer_library} ${turbojpeg_library} ${CMAKE_DL_LIBS})

@@ -1,0 +1,7 @@
+// The equation that lambert, phong and blinn-phong share. They differ only in the highlight.
+Terms classic_terms(Surface surface, Light light, vec3 highlight) {
+  float NoL = dot(surface.n, light.l);
+  return Terms(surface.ka * light.ambient,
+               surface.kd * light.diffuse * max(NoL, 0.0),
+               NoL > 0.0 ? highlight * light.specular : vec3(0));
+}

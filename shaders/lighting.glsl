@@ -1,0 +1,150 @@
+// The one light loop, and how its sums become a colour. Every frequency and the relight pass call these;
+// they differ only in where. Positions are in camera space, divided by u_unit.
+#include "model_interface.glsl"
+#include "color.glsl"
+#include "environment.glsl"
+#include "MODEL"
+
+uniform float u_unit;
+uniform vec4 u_ambient;
+uniform vec4 u_lights[max(LIGHT_ROWS * LIGHT_COUNT, 1)];  // as pack_light() in shading.cpp lays them out
+uniform vec4 u_material[MATERIAL_ROWS];                   // as pack_material() does
+
+struct Material {
+  vec3 kd; float opacity;
+  vec3 ka; float shininess;
+  vec3 ks; float reflectivity;
+  vec3 ke; float unlit;
+  vec3 edge_color; float alpha_cutoff;
+  float metallic; float roughness; float normal_scale;
+};
+
+Material unpack_material(vec4 rows[MATERIAL_ROWS]) {
+  return Material(rows[0].rgb, rows[0].a, rows[1].rgb, rows[1].a, rows[2].rgb, rows[2].a, rows[3].rgb, rows[3].a,
+                  rows[4].rgb, rows[4].a, rows[5].x, rows[5].y, rows[5].z);
+}
+
+// All that the geometry contributes to one sample, and so what a G-buffer holds.
+struct Point {
+  vec3 position;
+  vec3 normal;
+  vec3 tint;        // vertex colour times kd_map
+  vec3 gloss;       // ks_map; under pbr, roughness in green and metallic in blue
+  vec3 glow;        // ke_map
+  vec4 visibility;  // of each light that casts shadows
+  float edge;       // 1 on a face's outline
+};
+
+Point plain_point(vec3 position, vec3 normal) { return Point(position, normal, vec3(1), vec3(1), vec3(1), vec4(1), 0.0); }
+
+// The light that a point reflects. Each shadowed light's share stays apart until its visibility is known.
+struct Reflected {
+  vec3 matte;   // ambient and diffuse
+  vec3 glossy;  // specular
+#if SHADOW_COUNT > 0
+  vec3 shadowed_matte[SHADOW_COUNT];
+  vec3 shadowed_glossy[SHADOW_COUNT];
+#endif
+};
+
+vec3 towards_eye(vec3 position) {
+#ifdef LOCAL_VIEWER
+  return unit(-position);
+#else
+  return vec3(0, 0, 1);
+#endif
+}
+
+Surface surface_at(Point point, Material m) {
+  Surface surface = Surface(point.position * u_unit, point.normal, towards_eye(point.position),
+                            m.ka * point.tint, m.kd * point.tint, m.ks, m.shininess, m.metallic, m.roughness);
+#ifdef PBR
+  surface.roughness *= point.gloss.g;
+  surface.metallic *= point.gloss.b;
+#else
+  surface.ks *= point.gloss;
+#endif
+  return surface;
+}
+
+const int DIRECTIONAL = 0, POINT = 1, SPOT = 2;
+
+Terms shine(Surface surface, vec3 position, int index, int kind) {
+  int row = LIGHT_ROWS * index;
+  vec3 l = u_lights[row].xyz;
+  float strength = 1.0;
+  if (kind != DIRECTIONAL) {
+    l -= position;
+    float d2 = max(dot(l, l), 1e-30);
+    float inverse_d = inversesqrt(d2);
+    l *= inverse_d;
+    strength = 1.0 / (u_lights[row + 1].w + u_lights[row + 2].w * d2 * inverse_d + u_lights[row + 3].w * d2);
+  }
+  if (kind == SPOT) {
+    float cosine = dot(-l, u_lights[row + 4].xyz);
+    strength *= cosine >= u_lights[row + 4].w ? power(cosine, u_lights[row].w) : 0.0;
+  }
+  Terms t = shade(surface, Light(false, l, u_lights[row + 1].rgb, u_lights[row + 2].rgb, u_lights[row + 3].rgb));
+  return Terms(strength * t.ambient, strength * t.diffuse, strength * t.specular);
+}
+
+// `shadow` is the light's number among those that cast shadows, or -1.
+void add(inout Reflected sum, Terms terms, int shadow) {
+  if (SHOW_AMBIENT) sum.matte += terms.ambient;
+  vec3 diffuse = SHOW_DIFFUSE ? terms.diffuse : vec3(0);
+  vec3 specular = SHOW_SPECULAR ? terms.specular : vec3(0);
+#if SHADOW_COUNT > 0
+  if (shadow >= 0) {
+    sum.shadowed_matte[max(shadow, 0)] = diffuse;
+    sum.shadowed_glossy[max(shadow, 0)] = specular;
+    return;
+  }
+#endif
+  sum.matte += diffuse;
+  sum.glossy += specular;
+}
+
+Reflected reflect_lights(Point point, Material material) {
+  Surface surface = surface_at(point, material);
+  Reflected sum;
+  sum.matte = sum.glossy = vec3(0);
+  add(sum, shade(surface, Light(true, surface.n, u_ambient.rgb, vec3(0), vec3(0))), -1);
+  // Unrolled by a generated macro: in a real loop llvmpipe fetches each uniform lane by lane.
+#define ADD_LIGHT(index, kind, shadow) add(sum, shine(surface, point.position, index, kind), shadow);
+  FOR_EACH_LIGHT(ADD_LIGHT)
+  return sum;
+}
+
+// `late` holds the maps and shadows that reflect_lights() did not see.
+vec3 combine(Reflected sum, Point late, Material material) {
+#if SHADOW_COUNT > 0
+  for (int i = 0; i < SHADOW_COUNT; ++i) {
+    sum.matte += late.visibility[i] * sum.shadowed_matte[i];
+    sum.glossy += late.visibility[i] * sum.shadowed_glossy[i];
+  }
+#endif
+#ifdef PBR
+  vec3 gloss = mix(vec3(1), late.tint, material.metallic);  // a metal's highlight has its colour
+#else
+  vec3 gloss = late.gloss;
+#endif
+  return (SHOW_EMISSION ? material.ke * late.glow : vec3(0)) + sum.matte * late.tint + sum.glossy * gloss;
+}
+
+// What comes after the equation, at each sample whatever the frequency.
+vec3 finish(vec3 color, Point point, Material material) {
+#ifdef UNLIT_MATERIAL
+  color = mix(color, SHOW_DIFFUSE ? material.kd * point.tint : vec3(0), material.unlit);
+#endif
+#ifdef REFLECTIVE
+  vec3 mirrored = SHOW_SPECULAR ? environment(reflect(-towards_eye(point.position), point.normal)) : vec3(0);
+  color = mix(color, mirrored, material.reflectivity);
+#endif
+  return point.edge > 0.5 ? material.edge_color : color;
+}
+
+vec3 shade_point(Point point, Material material) {
+  Point late = point;
+  late.tint = late.gloss = vec3(1);
+  return finish(combine(reflect_lights(point, material), late, material), point, material);
+}

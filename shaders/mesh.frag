@@ -1,0 +1,170 @@
+// Works out a sample's Point, and does with it what the pass needs.
+#include "lighting.glsl"
+#include "maps.glsl"
+#include "shadows.glsl"
+#define VARYING in
+#include "varyings.glsl"
+
+uniform float u_edge_width;  // in samples, on each side of an edge
+uniform float u_normal_sign;  // -1 where mesh.vert has already reversed the normal
+uniform uint u_number;       // the material's in a G-buffer; the object's in the layers
+
+// Of the side that is seen.
+vec3 surface_normal(Material material) {
+  vec3 n = unit(v_normal);
+#ifdef LOOSE
+  // Without normals a line faces the eye, and a point is drawn as a small ball.
+  vec2 across = vec2(0);
+#ifdef POINTS
+  across = (2.0 * gl_PointCoord - 1.0) * 0.7;
+#endif
+  if (v_normal == vec3(0)) return vec3(across, sqrt(1.0 - dot(across, across)));
+#ifdef TWO_SIDED
+  n = faceforward(n, -towards_eye(v_position), n);
+#endif
+#else
+#ifdef NORMAL_MAP
+  vec3 bump = (2.0 * NORMAL_TEXEL(v_uv).xyz - 1.0) * vec3(vec2(material.normal_scale), 1);
+  vec3 front = u_normal_sign * n;
+  vec3 tangent = unit(v_tangent.xyz - front * dot(front, v_tangent.xyz));
+  n = u_normal_sign * unit(mat3(tangent, cross(front, tangent) * sign(v_tangent.w), front) * bump);
+#endif
+#ifdef FLIP_BACK_FACES
+  if (!gl_FrontFacing) n = -n;
+#endif
+#endif
+  return n;
+}
+
+// Also gives the sample's opacity, which is 0 where it is cut away.
+Point find_point(Material material, out float opacity) {
+  Point point = plain_point(v_position, surface_normal(material));
+  float alpha = 1.0;
+#ifdef FLAT
+  point.position = v_centre;
+#endif
+#ifdef VERTEX_COLORS
+  point.tint = v_color.rgb;
+  alpha = v_color.a;
+#endif
+#ifdef KD_MAP
+  vec4 texel = KD_TEXEL(v_uv);
+  point.tint *= texel.rgb;
+  alpha *= texel.a;
+#endif
+#ifdef OPACITY_MAP
+  vec4 mask = OPACITY_TEXEL(v_uv);
+  alpha *= mask.a < 1.0 ? mask.a : mask.r;
+#endif
+#ifdef GLOSS_MAP
+  point.gloss = GLOSS_TEXEL(v_uv).rgb;
+#endif
+#ifdef KE_MAP
+  point.glow = KE_TEXEL(v_uv).rgb;
+#endif
+#ifdef EDGES
+  vec3 dx = dFdx(v_outline), dy = dFdy(v_outline);
+  point.edge = any(lessThan(v_outline, u_edge_width * sqrt(dx * dx + dy * dy))) ? 1.0 : 0.0;
+#endif
+#if SHADOW_COUNT > 0
+#ifdef LOOSE
+  vec3 face_normal = point.normal;
+#else
+  vec3 face_normal = unit(cross(unit(dFdx(v_position)), unit(dFdy(v_position))));
+#endif
+  point.visibility = visibilities(v_position, faceforward(face_normal, -point.normal, face_normal));
+#endif
+
+#if defined(ALPHA_MASK)
+  alpha = alpha < material.alpha_cutoff ? 0.0 : 1.0;
+#elif !defined(ALPHA_BLEND)
+  alpha = 1.0;
+#endif
+#if defined(POINTS) && !defined(PASS_SHADOW)
+  if (distance(gl_PointCoord, vec2(0.5)) > 0.5) alpha = 0.0;
+#endif
+  opacity = alpha * material.opacity;
+  return point;
+}
+
+vec3 find_color(Point point, Material material) {
+#if !defined(LIT_AT_VERTICES)
+  return shade_point(point, material);
+#elif defined(COMBINED_AT_SAMPLES)
+  Point late = point;
+  late.tint = vec3(1);  // the vertex colours are in v_reflected already
+#ifdef KD_MAP
+  late.tint = KD_TEXEL(v_uv).rgb;
+#endif
+  return finish(combine(v_reflected, late, material), point, material);
+#else
+  return finish(v_lit, point, material);
+#endif
+}
+
+#if defined(PASS_SHADE)
+
+out vec4 o_color;
+void write(Point point, Material material, float opacity) { o_color = vec4(stored(find_color(point, material)), 1); }
+
+#elif defined(PASS_GEOMETRY)
+
+layout(location = 0) out vec4 o_gbuffer[GBUFFER_PLANES];
+void write(Point point, Material material, float opacity) {
+  o_gbuffer[0] = vec4(point.position, float(u_number));
+  o_gbuffer[1] = vec4(point.normal, point.edge);
+#if GBUFFER_PLANES > 2
+  vec4 planes[4] = {vec4(point.tint, 0), point.visibility, vec4(point.gloss, 0), vec4(point.glow, 0)};
+  for (int i = 2; i < GBUFFER_PLANES; ++i) o_gbuffer[i] = planes[i - 2];
+#endif
+}
+
+#elif defined(PASS_PEEL)
+
+// Depth peeling: Everitt 2001, "Interactive Order-Independent Transparency". The last layer's depth comes
+// from a colour target, where it is exactly the gl_FragCoord.z that will be compared with it.
+layout(binding = SCREEN_UNIT) uniform sampler2D u_opaque_depth;
+layout(binding = SCREEN_UNIT + 1) uniform sampler2D u_peeled_depth;
+layout(binding = SCREEN_UNIT + 2) uniform sampler2D u_layers_so_far;
+layout(location = 0) out vec4 o_color;
+layout(location = 1) out float o_depth;
+void write(Point point, Material material, float opacity) {
+  ivec2 at = ivec2(gl_FragCoord.xy);
+  o_depth = gl_FragCoord.z;
+  o_color = vec4(clamp(find_color(point, material), 0.0, 1.0), 1) * opacity;
+  if (o_depth < texelFetch(u_opaque_depth, at, 0).r || o_depth >= texelFetch(u_peeled_depth, at, 0).r ||
+      texelFetch(u_layers_so_far, at, 0).a > 0.998) {
+    discard;
+  }
+}
+
+#elif defined(PASS_LAYERS)
+
+layout(location = 0) out vec4 o_normal_depth;
+layout(location = 1) out uint o_id;
+void write(Point point, Material material, float opacity) {
+  o_normal_depth = vec4(point.normal, -v_position.z * u_unit);
+  o_id = u_number;
+}
+
+#elif defined(PASS_SHADOW)
+
+// A translucent surface covers its share of each 2 x 2 texels, which the shadow filter averages exactly.
+void write(Point point, Material material, float opacity) {
+#ifdef HOLES
+  ivec2 odd = ivec2(gl_FragCoord.xy) & 1;
+  if (opacity < (float(2 * (odd.x ^ odd.y) + odd.y) + 0.5) / 4.0) discard;
+#endif
+}
+
+#endif
+
+void main() {
+  Material material = unpack_material(u_material);
+  float opacity;
+  Point point = find_point(material, opacity);
+  write(point, material, opacity);
+#ifdef HOLES
+  if (opacity <= 0.0) discard;
+#endif
+}

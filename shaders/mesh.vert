@@ -1,0 +1,59 @@
+// Places a mesh's vertices, and at gouraud and flat frequency lights them.
+#include "lighting.glsl"
+#include "maps.glsl"
+#define VARYING out
+#include "varyings.glsl"
+
+// The locations follow enum Attribute in resources.cpp.
+layout(location = 0) in vec3 a_position;
+layout(location = 1) in vec3 a_normal;  // the face's, at flat frequency
+layout(location = 2) in vec2 a_uv;
+layout(location = 3) in vec2 a_uv2;
+layout(location = 4) in vec4 a_color;
+layout(location = 5) in vec4 a_tangent;
+layout(location = 6) in vec3 a_centre;
+layout(location = 7) in vec3 a_outline;
+
+uniform mat4 u_to_clip;
+uniform mat4 u_to_view;
+uniform mat3 u_normal_to_view;  // negated for a draw of back faces
+uniform float u_handedness;     // -1 under a mirroring transform
+
+void main() {
+  gl_Position = u_to_clip * vec4(a_position, 1);
+  v_position = (u_to_view * vec4(a_position, 1)).xyz;
+  v_normal = unit(u_normal_to_view * a_normal);
+  Point point = plain_point(v_position, v_normal);
+#ifdef FLAT
+  point.position = v_centre = (u_to_view * vec4(a_centre, 1)).xyz;
+#endif
+#ifdef VERTEX_COLORS
+  v_color = a_color;
+#ifdef ENCODED_COLORS
+  v_color.rgb = unstored(a_color.rgb);
+#endif
+  point.tint = v_color.rgb;
+#endif
+#ifdef MAPPED
+  v_uv = vec4(a_uv, a_uv2);
+#endif
+#ifdef NORMAL_MAP
+  v_tangent = vec4(unit(mat3(u_to_view) * a_tangent.xyz), a_tangent.w * u_handedness);
+#endif
+#ifdef EDGES
+  v_outline = a_outline;
+#endif
+
+#ifdef LIT_AT_VERTICES
+#if defined(PBR) && defined(GLOSS_MAP)
+  point.gloss = GLOSS_TEXEL(v_uv).rgb;  // roughness is no factor of a term, so it cannot wait
+#endif
+  Material material = unpack_material(u_material);
+  Reflected reflected = reflect_lights(point, material);
+#ifdef COMBINED_AT_SAMPLES
+  v_reflected = reflected;
+#else
+  v_lit = clamp(combine(reflected, plain_point(point.position, point.normal), material), 0.0, 1.0);
+#endif
+#endif
+}

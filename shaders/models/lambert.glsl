@@ -1,0 +1,4 @@
+// Lambert's cosine law, with no highlight.
+#include "classic.glsl"
+
+Terms shade(Surface surface, Light light) { return classic_terms(surface, light, vec3(0)); }

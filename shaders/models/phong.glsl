@@ -1,0 +1,7 @@
+// Phong 1975, "Illumination for Computer Generated Pictures".
+#include "classic.glsl"
+
+Terms shade(Surface surface, Light light) {
+  float RoV = dot(reflect(-light.l, surface.n), surface.v);
+  return classic_terms(surface, light, surface.ks * power(RoV, surface.shininess));
+}

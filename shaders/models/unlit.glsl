@@ -1,0 +1,4 @@
+// The material's colour as it is.
+Terms shade(Surface surface, Light light) {
+  return Terms(vec3(0), light.everywhere ? surface.kd : vec3(0), vec3(0));
+}

@@ -1,0 +1,51 @@
+// How much of each light that casts shadows reaches a point. render/shadows.cpp draws the maps.
+
+#if SHADOW_COUNT > 0
+layout(binding = SHADOW_UNIT) uniform sampler2DShadow u_shadow_maps[SHADOW_COUNT];
+uniform mat4 u_view_to_light[SHADOW_COUNT];
+uniform vec4 u_shadow_lens[SHADOW_COUNT];  // zoom, texels a side, and two terms that give the depth
+
+const int PARALLEL = 0, CONE = 1, CUBE = 2;
+
+float visibility(sampler2DShadow map, int kind, mat4 view_to_light, vec4 lens, vec3 position, vec3 face_normal) {
+  vec3 p = (view_to_light * vec4(position, 1)).xyz;
+  vec3 n = mat3(view_to_light) * face_normal;
+  vec3 l = kind == PARALLEL ? vec3(0, 0, 1) : unit(-p);
+  float reach = kind == PARALLEL ? 1.0 : kind == CONE ? abs(p.z) : max(abs(p.x), max(abs(p.y), abs(p.z)));
+  // Lifts the point just clear of its own surface as far as the filter reads: 2 texels each way. Being
+  // in texels, this holds at any scale.
+  float texel = 2.0 * reach / (lens.x * lens.y);
+  p += texel * (n * (0.2 + 2.9 * length(cross(n, l))) + 0.3 * l);
+
+  vec2 face = vec2(0);
+  vec2 faces = vec2(1);
+  if (kind == CUBE) {  // three columns for the axes, two rows for the signs
+    vec3 size = abs(p);
+    face.x = size.x >= max(size.y, size.z) ? 0.0 : size.y >= size.z ? 1.0 : 2.0;
+    p = face.x == 0.0 ? p.yzx : face.x == 1.0 ? p.zxy : p;
+    face.y = p.z > 0.0 ? 1.0 : 0.0;
+    p.z = -abs(p.z);
+    faces = vec2(3, 2);
+  }
+  vec2 ndc = lens.x * p.xy / (kind == PARALLEL ? 1.0 : -p.z);
+  float depth = kind == PARALLEL ? lens.z * p.z + lens.w : lens.z / -p.z;
+  vec2 uv = (face + 0.5 + 0.5 * ndc) / faces;
+
+  float sum = 0.0;
+  for (int y = -1; y <= 1; ++y) {
+    for (int x = -1; x <= 1; ++x) {
+      float weight = float((2 - abs(x)) * (2 - abs(y))) / 16.0;
+      sum += weight * textureLod(map, vec3(uv + vec2(x, y) / (lens.y * faces), min(depth, 1.0)), 0.0);
+    }
+  }
+  bool mapped = max(abs(ndc.x), abs(ndc.y)) < 1.0 && (kind == PARALLEL || p.z < 0.0);
+  return mapped ? sum : 1.0;
+}
+
+vec4 visibilities(vec3 position, vec3 face_normal) {
+  vec4 result = vec4(1);
+#define LOOK_UP(i, kind) result[i] = visibility(u_shadow_maps[i], kind, u_view_to_light[i], u_shadow_lens[i], position, face_normal);
+  FOR_EACH_SHADOW(LOOK_UP)
+  return result;
+}
+#endif

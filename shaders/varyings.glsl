@@ -1,0 +1,37 @@
+// What mesh.vert hands to mesh.frag. VARYING is `out` in one and `in` in the other.
+
+#if defined(KD_MAP) || defined(GLOSS_MAP) || defined(KE_MAP) || defined(NORMAL_MAP) || defined(OPACITY_MAP)
+#define MAPPED
+#endif
+
+#ifdef FLAT
+#define PER_FACE flat
+flat VARYING vec3 v_centre;
+#else
+#define PER_FACE
+#endif
+
+VARYING vec3 v_position;
+PER_FACE VARYING vec3 v_normal;
+
+#ifdef VERTEX_COLORS
+PER_FACE VARYING vec4 v_color;
+#endif
+#ifdef MAPPED
+VARYING vec4 v_uv;
+#endif
+#ifdef NORMAL_MAP
+VARYING vec4 v_tangent;
+#endif
+#ifdef EDGES
+VARYING vec3 v_outline;
+#endif
+
+#ifdef LIT_AT_VERTICES
+#if defined(KD_MAP) || defined(GLOSS_MAP) || defined(KE_MAP) || SHADOW_COUNT > 0
+#define COMBINED_AT_SAMPLES
+PER_FACE VARYING Reflected v_reflected;
+#else
+PER_FACE VARYING vec3 v_lit;
+#endif
+#endif

@@ -1,0 +1,29 @@
+// A 64-bit hash that is the same on every machine, for stamps and plans.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+namespace headlight {
+
+class Hash {
+ public:
+  Hash& add(std::string_view bytes);
+
+  /// `value` must have no padding.
+  template <class T>
+  Hash& add_value(const T& value) {
+    static_assert(std::is_trivially_copyable_v<T>);
+    return add({reinterpret_cast<const char*>(&value), sizeof(T)});
+  }
+
+  [[nodiscard]] std::uint64_t value() const { return value_; }
+  [[nodiscard]] std::string hex() const;
+
+ private:
+  std::uint64_t value_ = 0;
+};
+
+}  // namespace headlight

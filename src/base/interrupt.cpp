@@ -1,0 +1,31 @@
+#include "base/interrupt.hpp"
+
+#include <unistd.h>
+
+#include <atomic>
+#include <csignal>
+
+namespace headlight {
+namespace {
+
+std::atomic<int> caught = 0;
+std::atomic<int> times_caught = 0;
+
+// Not the second: timeout(1) signals both the process and its group.
+void on_signal(int signal) {
+  caught = signal;
+  if (++times_caught == 3) _exit(128 + signal);
+}
+
+}  // namespace
+
+void catch_interrupts() {
+  struct sigaction action {};
+  action.sa_handler = on_signal;
+  action.sa_flags = SA_RESTART;
+  for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
+}
+
+int interrupting_signal() { return caught; }
+
+}  // namespace headlight

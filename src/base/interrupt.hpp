@@ -1,0 +1,15 @@
+// Stopping in good order on SIGINT and SIGTERM.
+#pragma once
+
+namespace headlight {
+
+/// From now on these signals only set a flag, until the third one ends the process.
+void catch_interrupts();
+
+/// 0 if there has been none.
+int interrupting_signal();
+
+/// Thrown to abandon long work after a signal. It is no failure of that work's.
+struct Interrupted {};
+
+}  // namespace headlight

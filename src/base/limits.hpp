@@ -1,0 +1,18 @@
+// The stated limits. Input past one is refused before any work is done.
+#pragma once
+
+#include <cstdint>
+
+namespace headlight::limits {
+
+constexpr std::int64_t image_pixels = std::int64_t{1} << 28;
+constexpr int image_side = 65'535;
+constexpr std::int64_t frames_per_input = 1'000'000;
+constexpr std::uint64_t triangles = 100'000'000;
+constexpr std::uint64_t vertices = 3 * triangles;
+constexpr int lights = 64;
+constexpr int shadow_lights = 4;
+constexpr int texture_side = 16'384;
+constexpr int nesting = 64;
+
+}  // namespace headlight::limits

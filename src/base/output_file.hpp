@@ -1,0 +1,34 @@
+// Writing files so that each is whole or absent.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace headlight {
+
+/// Nothing appears at the path until commit(). Missing folders are created. "-" is standard output,
+/// which like a device or a pipe is written directly.
+class OutputFile {
+ public:
+  explicit OutputFile(std::string path);
+  ~OutputFile();
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+
+  void write(std::string_view bytes);
+  /// Replaces the first bytes that were written.
+  void rewrite_start(std::string_view bytes);
+  void commit();
+
+ private:
+  [[noreturn]] void fail(int code) const;
+
+  std::string path_;
+  std::string destination_;  // path_ with a link followed; empty when writing directly
+  std::string temporary_;    // empty while the file has no name
+  int descriptor_ = -1;
+};
+
+void write_file(const std::string& path, std::string_view bytes);
+
+}  // namespace headlight

@@ -1,0 +1,44 @@
+// Measuring wall time, and naming what was measured.
+#pragma once
+
+#include <chrono>
+#include <string_view>
+#include <vector>
+
+namespace headlight {
+
+class Stopwatch {
+ public:
+  [[nodiscard]] double ms() const {
+    return std::chrono::duration<double, std::milli>(Clock::now() - start_).count();
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  Clock::time_point start_ = Clock::now();
+};
+
+struct StepTime {
+  std::string_view name;  // a string literal
+  double ms = 0;
+};
+using StepTimes = std::vector<StepTime>;
+
+/// Adds to the step of that name, which goes last if it is new.
+inline void add_time(StepTimes& steps, std::string_view name, double ms) {
+  for (StepTime& step : steps) {
+    if (step.name == name) {
+      step.ms += ms;
+      return;
+    }
+  }
+  steps.push_back({name, ms});
+}
+
+inline double total_ms(const StepTimes& steps) {
+  double sum = 0;
+  for (const StepTime& step : steps) sum += step.ms;
+  return sum;
+}
+
+}  // namespace headlight

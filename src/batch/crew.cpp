@@ -1,0 +1,147 @@
+#include "batch/crew.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/interrupt.hpp"
+
+namespace headlight {
+namespace {
+
+/// llvmpipe prepares each context's triangles on that context's own thread, but all share one
+/// rasteriser, which more contexts than this only queue for.
+constexpr std::size_t most_contexts = 8;
+
+/// How many of the plan's largest frames may be in memory at one stage.
+std::size_t frames_that_fit(const Plan& plan) {
+  constexpr std::size_t budget_pixels = std::size_t{1} << 27;
+  std::size_t pixels = 1;
+  for (const Input& input : plan.inputs) {
+    if (input.study)
+      pixels = std::max(pixels, static_cast<std::size_t>(input.study->largest.x) * input.study->largest.y);
+  }
+  return std::max<std::size_t>(budget_pixels / pixels, 1);
+}
+
+}  // namespace
+
+Crew::Crew(const Plan& plan, Ledger& ledger)
+    : plan_(plan),
+      ledger_(ledger),
+      most_threads_(
+          std::min({static_cast<std::size_t>(plan.request.jobs), most_contexts, frames_that_fit(plan)})),
+      writing_(std::min(static_cast<std::size_t>(2) * plan.request.jobs, frames_that_fit(plan))) {}
+
+void Crew::start() {
+  if (threads_.empty()) threads_.emplace_back([this] { lead(); });
+}
+
+void Crew::submit(Frame frame) {
+  start();
+  if (!frame.run || std::exchange(last_submitted_run_, frame.run) != frame.run) ++submitted_runs_;
+  if (threads_.size() < std::min(submitted_runs_, most_threads_))
+    threads_.emplace_back([this, device = device_] { assist(device.get()); });
+  std::unique_lock lock(mutex_);
+  changed_.wait(lock,
+                [&] { return closed_ || queue_.size() < static_cast<std::size_t>(plan_.request.jobs) + 2; });
+  if (!closed_) queue_.push_back(std::move(frame));
+  changed_.notify_all();
+}
+
+void Crew::close() {
+  const std::scoped_lock lock(mutex_);
+  closed_ = true;
+  changed_.notify_all();
+}
+
+void Crew::finish() {
+  close();
+  for (std::thread& thread : threads_) thread.join();
+  threads_.clear();
+  // Closing the display saves the shader cache while the last frames are being written.
+  device_ = {};
+  opened_ = {};
+  writing_.wait();
+}
+
+void Crew::lead() {
+  const Stopwatch watch;
+  OpenDevice device;
+  try {
+    device = open_device(plan_.request.device);
+  } catch (...) {
+    opened_.set_value({});
+    ledger_.stop(current_error());
+    return close();
+  }
+  ledger_.add_setup("context", watch.ms());
+  if (!device.warning.empty()) ledger_.warn(device.warning);
+  opened_.set_value({device.info.software ? device.context->display() : nullptr, device.info});
+  serve(device.info);
+}
+
+void Crew::assist(const Device& device) {
+  if (!device.display) return;
+  std::optional<Context> context;
+  try {
+    context.emplace(device.display);
+  } catch (const Error&) {
+    return;  // the others manage without it
+  }
+  serve(device.info);
+}
+
+void Crew::serve(const DeviceInfo& device) {
+  Renderer renderer(device.software);
+  ledger_.set_device(device, renderer.uses_gpu_clock());
+  std::optional<std::size_t> own_run;
+  while (std::optional<Frame> frame = next_frame(own_run)) {
+    own_run = frame->run;
+    if (!ledger_.stopping()) draw(renderer, std::move(*frame));
+  }
+  renderer.finish();
+  ledger_.add_setup("compile", renderer.compile_ms());
+}
+
+std::optional<Frame> Crew::next_frame(std::optional<std::size_t> own_run) {
+  const auto is_free = [&](const Frame& frame) {
+    return !frame.run || frame.run == own_run || !taken_runs_.contains(*frame.run);
+  };
+  std::unique_lock lock(mutex_);
+  changed_.wait(lock, [&] { return closed_ || std::any_of(queue_.begin(), queue_.end(), is_free); });
+  const auto found = std::find_if(queue_.begin(), queue_.end(), is_free);
+  if (found == queue_.end()) return std::nullopt;
+  Frame frame = std::move(*found);
+  queue_.erase(found);
+  if (own_run) taken_runs_.erase(*own_run);
+  if (frame.run) taken_runs_.insert(*frame.run);
+  changed_.notify_all();
+  return frame;
+}
+
+void Crew::draw(Renderer& renderer, Frame taken) {
+  const auto frame = std::make_shared<Frame>(std::move(taken));
+  try {
+    const Shared<Loaded> held = std::move(frame->loaded);
+    const Loaded& loaded = held->get();
+    for (const std::string& warning : loaded.warnings) ledger_.warn(warning);
+    const std::string stamp =
+        frame_stamp(frame->scene, [&](const std::string& path) { return loaded.digests.at(path); });
+    renderer.render(
+        frame->scene, loaded.assets, {frame->run},
+        [this, frame, stamp](const std::shared_ptr<Rendered>& rendered) {
+          if (!rendered->blank_because.empty()) {
+            ledger_.warn(fmt::format("{}: nothing is visible: {}", plan_.input_of(frame->index).argument,
+                                     rendered->blank_because));
+          }
+          writing_.post([frame, stamp, rendered] {
+            frame->assembly->add(frame->index, frame->scene, *rendered, stamp);
+          });
+        });
+  } catch (const Interrupted&) {  // NOLINT(bugprone-empty-catch): the frame stays pending
+  } catch (...) {
+    frame->assembly->fail(frame->index, current_error());
+  }
+}
+
+}  // namespace headlight

@@ -1,0 +1,84 @@
+#include "batch/ledger.hpp"
+
+#include "base/hash.hpp"
+#include "base/interrupt.hpp"
+#include "base/output_file.hpp"
+
+namespace headlight {
+
+Ledger::Ledger(const Plan& plan, Observer observer) : observer_(std::move(observer)) {
+  if (plan.share().empty()) return;
+  result_.first_frame = plan.share().front().first;
+  result_.frames.resize(plan.share().back().first + plan.share().back().count - result_.first_frame);
+}
+
+void Ledger::warn(const std::string& message) {
+  const std::scoped_lock lock(mutex_);
+  if (warned_.insert(Hash().add(message).value()).second) observer_.warn(message);
+}
+
+void Ledger::advance() {
+  const std::scoped_lock lock(mutex_);
+  observer_.progress(++done_, failed_, result_.frames.size());
+}
+
+void Ledger::add_times(std::size_t frame, const StepTimes& passes, const StepTimes& cpu) {
+  const std::scoped_lock lock(mutex_);
+  FrameResult& result = result_.frames[frame - result_.first_frame];
+  for (const StepTime& step : passes) add_time(result.passes, step.name, step.ms);
+  for (const StepTime& step : cpu) add_time(result.cpu, step.name, step.ms);
+}
+
+void Ledger::add_setup(std::string_view name, double ms) {
+  const std::scoped_lock lock(mutex_);
+  add_time(result_.setup, name, ms);
+}
+
+void Ledger::set_device(const DeviceInfo& device, bool gpu_clock) {
+  const std::scoped_lock lock(mutex_);
+  result_.device = device;
+  result_.gpu_clock = gpu_clock;
+}
+
+void Ledger::worsen(std::size_t frame, Status status, const std::string& message) {
+  FrameResult& result = result_.frames[frame - result_.first_frame];
+  if (status <= result.status) return;
+  result.status = status;
+  result.message = message;
+  if (status == Status::failed) ++failed_;
+}
+
+void Ledger::mark(std::size_t first, std::size_t count, Status status) {
+  const std::scoped_lock lock(mutex_);
+  for (std::size_t frame = first; frame < first + count; ++frame) worsen(frame, status, "");
+}
+
+void Ledger::fail(std::size_t first, std::size_t count, const Error& error) {
+  const std::scoped_lock lock(mutex_);
+  for (std::size_t frame = first; frame < first + count; ++frame) worsen(frame, Status::failed, error.what());
+  result_.status = std::max(result_.status, error.status());
+  if (error.stops_run()) stopped_ = true;
+}
+
+void Ledger::record(std::size_t first, std::size_t count, const Verdict& verdict) {
+  const std::scoped_lock lock(mutex_);
+  const Comparison& comparison = result_.comparisons[verdict.comparison.actual] = verdict.comparison;
+  if (comparison.problem.empty()) return;
+  result_.status = std::max(result_.status, ExitStatus::mismatch);
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::string& problem =
+        verdict.cell_problems.empty() ? comparison.problem : verdict.cell_problems[i];
+    if (!problem.empty()) worsen(first + i, Status::mismatch, problem);
+  }
+}
+
+void Ledger::stop(const Error& error) {
+  const std::scoped_lock lock(mutex_);
+  if (!result_.fatal) result_.fatal = error;
+  result_.status = std::max(result_.status, error.status());
+  stopped_ = true;
+}
+
+bool Ledger::stopping() const { return stopped_ || interrupting_signal() != 0; }
+
+}  // namespace headlight

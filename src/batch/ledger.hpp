@@ -1,0 +1,57 @@
+// The record of a run, which every thread writes to.
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <mutex>
+#include <set>
+
+#include "batch/judge.hpp"
+#include "batch/plan.hpp"
+
+namespace headlight {
+
+/// Called one at a time, from any thread.
+struct Observer {
+  std::function<void(const std::string&)> warn;
+  std::function<void(std::size_t done, std::size_t failed, std::size_t total)> progress;
+};
+
+class Ledger {
+ public:
+  Ledger(const Plan& plan, Observer observer);
+
+  /// A warning is passed on only the first time.
+  void warn(const std::string& message);
+
+  /// Counts a frame as dealt with, for the progress.
+  void advance();
+  void add_times(std::size_t frame, const StepTimes& passes, const StepTimes& cpu);
+  void add_setup(std::string_view name, double ms);
+  void set_device(const DeviceInfo& device, bool gpu_clock);
+
+  // A frame's status only ever gets worse.
+  void mark(std::size_t first, std::size_t count, Status status);
+  void fail(std::size_t first, std::size_t count, const Error& error);
+  void record(std::size_t first, std::size_t count, const Verdict& verdict);
+
+  /// No more frames are started.
+  void stop(const Error& error);
+  [[nodiscard]] bool stopping() const;
+
+  /// Once no thread writes any more.
+  RunResult take() { return std::move(result_); }
+
+ private:
+  void worsen(std::size_t frame, Status status, const std::string& message);
+
+  Observer observer_;
+  std::mutex mutex_;
+  RunResult result_;
+  std::set<std::uint64_t> warned_;
+  std::size_t done_ = 0;
+  std::size_t failed_ = 0;
+  std::atomic<bool> stopped_ = false;
+};
+
+}  // namespace headlight

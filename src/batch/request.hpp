@@ -1,0 +1,45 @@
+// What the user asked for, with the command line's syntax already read.
+#pragma once
+
+#include "format/document.hpp"
+#include "image/compare.hpp"
+
+namespace headlight {
+
+struct Setting {
+  std::string key;
+  RawValue value;
+  Origin origin;
+};
+
+struct ReferenceOptions {
+  std::string folder;  // empty for no comparison
+  bool update = false;
+  std::string diff_folder;
+  Tolerance tolerance;
+};
+
+struct Request {
+  bool grid = false;
+  std::vector<std::string> inputs;
+  std::string input_list;  // the file that --from read
+  std::string scene;
+  std::vector<Setting> settings;
+  std::vector<Sweep> sweeps;
+
+  std::string output;
+  std::string cells;
+  std::string root;
+  std::string timings;  // empty for the default name
+  bool no_timings = false;
+  std::vector<std::string> reports;
+
+  int jobs = 1;
+  std::string device = "auto";
+  int shard = 1;
+  int shards = 1;
+  bool resume = false;
+  ReferenceOptions reference;
+};
+
+}  // namespace headlight

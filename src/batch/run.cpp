@@ -1,0 +1,156 @@
+#include "batch/run.hpp"
+
+#include <utility>
+
+#include "base/input_file.hpp"
+#include "batch/crew.hpp"
+#include "batch/guard.hpp"
+#include "batch/resume.hpp"
+
+namespace headlight {
+namespace {
+
+/// Builds frames' scenes in order, and finds the runs among them that share their geometry. It looks at
+/// a frame's neighbours in the whole plan, so that a shard or a resumed run takes the same path.
+class FrameSource {
+ public:
+  explicit FrameSource(const Plan& plan) : plan_(plan) {}
+
+  Frame next(std::size_t index) {
+    const Input& input = plan_.input_of(index);
+    const bool follows = upcoming_ && upcoming_index_ == index;
+    Frame frame{index, follows ? std::move(*upcoming_) : plan_.scene(index), nullptr, {}, nullptr};
+    const bool like_previous =
+        follows ? like_next_
+                : index > input.first_frame && same_geometry(plan_.scene(index - 1), frame.scene);
+    upcoming_index_ = index + 1;
+    upcoming_.reset();
+    if (upcoming_index_ < input.first_frame + input.frames) upcoming_ = plan_.scene(upcoming_index_);
+    like_next_ = upcoming_ && same_geometry(frame.scene, *upcoming_);
+    if (!follows || !like_previous) run_ = index;
+    if (like_previous || like_next_) frame.run = run_;
+    return frame;
+  }
+
+ private:
+  const Plan& plan_;
+  std::optional<Scene> upcoming_;
+  std::size_t upcoming_index_ = 0;
+  bool like_next_ = false;
+  std::size_t run_ = 0;
+};
+
+/// Feeds the crew, and has each frame's files loaded while it waits in the queue.
+class Dispatcher {
+ public:
+  Dispatcher(const Plan& plan, Ledger& ledger, Loader& loader, Crew& crew)
+      : plan_(plan), ledger_(ledger), loader_(loader), crew_(crew), source_(plan) {}
+
+  void dispatch(const Product& product, bool finished) {
+    if (product.refusal) {
+      ledger_.fail(product.first, product.count, *product.refusal);
+      for (std::size_t i = 0; i < product.count; ++i) ledger_.advance();
+    } else if (finished) {
+      ahead_.post([&] { skip(plan_, product, ledger_); });
+    } else {
+      crew_.start();
+      const auto assembly = std::make_shared<Assembly>(plan_, product, ledger_);
+      for (std::size_t i = 0; i < product.count && !ledger_.stopping(); ++i) {
+        submit(product.first + i, assembly);
+        if (i == 0) assembly->prepare();
+      }
+    }
+  }
+
+ private:
+  void submit(std::size_t index, const std::shared_ptr<Assembly>& assembly) {
+    if (const std::optional<Error>& error = plan_.input_of(index).error) return assembly->fail(index, *error);
+    Frame frame = source_.next(index);
+    frame.assembly = assembly;
+    frame.loaded = loader_.request(frame.scene);
+    if (std::exchange(latest_, frame.loaded) != frame.loaded)
+      ahead_.post([loaded = frame.loaded] { loaded->prepare(); });
+    crew_.submit(std::move(frame));
+  }
+
+  const Plan& plan_;
+  Ledger& ledger_;
+  Loader& loader_;
+  Crew& crew_;
+  FrameSource source_;
+  Shared<Loaded> latest_;  // keeps what the next frame is likely to want
+  JobGroup ahead_{static_cast<std::size_t>(plan_.request.jobs) + 2};
+};
+
+std::vector<std::string> unused_references(const Plan& plan) {
+  if (plan.request.reference.folder.empty()) return {};
+  std::set<std::string> names = images_below(plan.request.reference.folder);
+  for (const Product& product : plan.products)
+    names.erase(fs::path(product.output.relative()).lexically_normal());
+  for (const OutputPath& cell : plan.cells) names.erase(fs::path(cell.relative()).lexically_normal());
+  std::vector<std::string> paths;
+  paths.reserve(names.size());
+  for (const std::string& name : names) paths.push_back(fs::path(plan.request.reference.folder) / name);
+  return paths;
+}
+
+}  // namespace
+
+RunResult run_plan(Plan& plan, const Observer& observer) {
+  refuse_shared_paths(plan);
+  Ledger ledger(plan, observer);
+  Loader loader;
+  Crew crew(plan, ledger);
+  if (!plan.request.resume && !plan.share().empty())
+    crew.start();  // the slowest step, so it overlaps all the others
+  protect_existing_files(plan);
+  const std::vector<std::uint8_t> finished =
+      plan.request.resume ? find_finished(plan) : std::vector<std::uint8_t>(plan.share().size());
+  {
+    Dispatcher dispatcher(plan, ledger, loader, crew);
+    for (std::size_t i = 0; i < finished.size() && !ledger.stopping(); ++i)
+      dispatcher.dispatch(plan.share()[i], finished[i] != 0);
+  }
+  crew.finish();
+  ledger.add_setup("load", loader.load_ms());
+  RunResult result = ledger.take();
+  result.unused_references = unused_references(plan);
+  return result;
+}
+
+RunResult check_plan(Plan& plan, bool with_outputs, const Observer& observer) {
+  if (with_outputs) {
+    refuse_shared_paths(plan);
+    protect_existing_files(plan);
+  }
+  Ledger ledger(plan, observer);
+  Loader loader;
+  JobGroup loading(plan.request.jobs);
+  Shared<Loaded> latest;
+  const auto check = [&](std::size_t frame, const Shared<Loaded>& loaded) {
+    try {
+      for (const std::string& warning : loaded->get().warnings) ledger.warn(warning);
+      ledger.mark(frame, 1, Status::ok);
+    } catch (const Error& error) {
+      ledger.fail(frame, 1, error);
+    }
+    ledger.advance();
+  };
+  for (const Product& product : plan.share()) {
+    for (std::size_t frame = product.first; frame < product.first + product.count; ++frame) {
+      if (const std::optional<Error>& error =
+              product.refusal ? product.refusal : plan.input_of(frame).error) {
+        ledger.fail(frame, 1, *error);
+      } else if (const Shared<Loaded> loaded = loader.request(plan.scene(frame));
+                 std::exchange(latest, loaded) == loaded) {
+        check(frame, loaded);
+      } else {
+        loading.post([&check, frame, loaded] { check(frame, loaded); });
+      }
+    }
+  }
+  loading.wait();
+  return ledger.take();
+}
+
+}  // namespace headlight

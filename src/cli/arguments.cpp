@@ -1,0 +1,202 @@
+#include "cli/arguments.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/cpus.hpp"
+#include "base/text.hpp"
+#include "base/threads.hpp"
+#include "batch/inputs.hpp"
+#include "gl/device.hpp"
+
+namespace headlight {
+namespace {
+
+Setting size_setting(const std::string& text) {
+  const std::string lower = lower_case(text);
+  const std::vector<std::string_view> sides = split(lower, 'x');
+  if (sides.size() > 2 || !parse_number(sides.front()) || !parse_number(sides.back())) {
+    throw bad_input("--size {}: expected WxH or N, such as 800x600", text);
+  }
+  return {"output.size",
+          parse_argument(fmt::format("[{},{}]", *parse_number(sides.front()), *parse_number(sides.back()))),
+          {"--size", "", true}};
+}
+
+std::vector<Setting> settings_of(const Arguments& arguments) {
+  std::vector<Setting> settings;
+  if (!arguments.size.empty()) settings.push_back(size_setting(arguments.size));
+  if (const std::string up = lower_case(arguments.up); !up.empty()) {
+    if (up != "y" && up != "z") throw bad_input("--up {}: expected y or z", arguments.up);
+    settings.push_back({"camera.up", parse_argument(up == "y" ? "[0,1,0]" : "[0,0,1]"), {"--up", "", true}});
+  }
+  for (const std::string& text : arguments.settings) {
+    const std::size_t equals = text.find('=');
+    if (equals == 0 || equals == std::string::npos)
+      throw bad_input("-D {}: expected KEY=VALUE, such as ks=0.5", text);
+    settings.push_back({std::string(trimmed(text.substr(0, equals))),
+                        parse_argument(text.substr(equals + 1)),
+                        {"-D", "", true}});
+  }
+  return settings;
+}
+
+void read_shard(const std::string& text, Request& request) {
+  const std::vector<std::string_view> parts = split(text, '/');
+  if (parts.size() != 2 || parts[0].empty() || parts[1].empty())
+    throw bad_input("--shard {}: expected I/N, such as 2/8", text);
+  request.shards = whole_option("--shard's N", std::string(parts[1]), 1, 1, 1'000'000'000);
+  request.shard = whole_option("--shard's I", std::string(parts[0]), 1, 1, request.shards);
+}
+
+void refuse_contradictions(const Request& request) {
+  const ReferenceOptions& reference = request.reference;
+  if (request.no_timings && !request.timings.empty())
+    throw bad_input("give either --timings or --no-timings, not both");
+  if (reference.update && reference.folder.empty())
+    throw bad_input("--update-reference needs --reference DIR");
+  if (request.output == "-" && (!reference.folder.empty() || request.resume))
+    throw bad_input("--reference and --resume need a file from -o, not standard output");
+  if (std::count(request.inputs.begin(), request.inputs.end(), "-") + (request.input_list == "-" ? 1 : 0) +
+          (request.scene == "-" ? 1 : 0) >
+      1) {
+    throw bad_input("standard input can be read only once");
+  }
+  if (std::count(request.reports.begin(), request.reports.end(), "") > 0)
+    throw bad_input("--report: its value is empty");
+  const std::string& device = request.device;
+  if (device != "auto" && device != "gpu" && device != "software" &&
+      device.find_first_not_of("0123456789") != std::string::npos) {
+    throw bad_input("--device {}: expected auto, gpu, software, or a number from \"headlight devices\"",
+                    device);
+  }
+}
+
+}  // namespace
+
+void add_scene_options(Command& command, Arguments& arguments) {
+  command.positionals("INPUT", arguments.request.inputs,
+                      "A scene (.json, or - for standard input), a mesh (.obj .off .ply .stl .gltf .glb .fbx "
+                      ".dae .3mf .3ds) or a shape "
+                      "(sphere, cube, plane, cylinder, torus, knot)");
+  command.group("Scene");
+  command.option("--from", "FILE", arguments.request.input_list,
+                 "Read inputs from FILE, one a line; - is standard input");
+  command.option("--scene", "FILE", arguments.request.scene,
+                 "Show meshes and shapes as the first object of this scene, instead of the built-in preview");
+  command.repeatable("-D,--set", "KEY=VALUE", arguments.settings,
+                     "Set a key of the scene, such as camera.fov=30 or ks=0.5. VALUE is JSON, or else a "
+                     "string. \"headlight schema\" lists the keys");
+  command.repeatable("--sweep", "KEY=VALUES", arguments.sweeps,
+                     "Add an axis of frames: a,b,c or FROM:TO:COUNT or FROM:TO:COUNT:log");
+  command.option("--turntable", "N", arguments.turntable, "Add an axis of N azimuths round the full circle");
+  command.option("--size", "WxH", arguments.size, "The size of a frame in pixels; one number gives a square");
+  command.option("--up", "y|z", arguments.up, "Which axis is up");
+}
+
+void add_output_options(Command& command, Arguments& arguments, bool with_cells) {
+  Request& request = arguments.request;
+  command.group("Output");
+  command.option("-o,--output", "TEMPLATE", request.output,
+                 "A .png, .jpg or .gif, or - for a PNG on standard output. It may hold {name}, {path}, "
+                 "{index} and an axis's name, such as {ks}");
+  if (with_cells)
+    command.option("--cells", "TEMPLATE", request.cells, "Also write each cell as an image of its own");
+  command.option("--root", "DIR", request.root,
+                 "The folder that {path} starts from; by default the working directory");
+  add_timings_options(command, arguments);
+}
+
+void add_timings_options(Command& command, Arguments& arguments) {
+  command.group("Output");
+  command.option("--timings", "FILE", arguments.request.timings,
+                 "Where the timings go; - is standard output. By default a.png gives a.timings.json");
+  command.flag("--no-timings", arguments.request.no_timings, "Write no timings");
+}
+
+void add_run_options(Command& command, Arguments& arguments) {
+  command.group("Running");
+  command.option("-j,--jobs", "N", arguments.jobs,
+                 "How many CPUs to use; by default all that affinity and the cgroup quota allow");
+  command.option("--device", "auto|gpu|software|N", arguments.request.device,
+                 "What to draw on; gpu fails rather than fall back");
+  command.option("--shard", "I/N", arguments.shard, "Do only the Ith, from 1, of N contiguous parts");
+  add_quiet_option(command, arguments);
+}
+
+void add_quiet_option(Command& command, Arguments& arguments) {
+  command.flag("-q,--quiet", arguments.quiet, "Print only errors and warnings");
+}
+
+void add_reference_options(Command& command, Arguments& arguments) {
+  command.group("Comparing");
+  command.option("--reference", "DIR", arguments.request.reference.folder,
+                 "Compare each image with the one of its name in DIR; a missing one fails");
+  command.flag("--update-reference", arguments.request.reference.update,
+               "Replace the references that are missing or fail");
+  add_tolerance_options(command, arguments);
+}
+
+void add_tolerance_options(Command& command, Arguments& arguments) {
+  const Tolerance defaults;
+  command.group("Comparing");
+  command.option("--tolerance", "L", arguments.tolerance,
+                 fmt::format("A pixel differs when a channel is off by more than L of 255 (default {})",
+                             defaults.level));
+  command.option(
+      "--max-percent", "P", arguments.max_percent,
+      fmt::format("An image fails when over P% of its pixels differ (default {})", defaults.max_percent));
+  command.option("--diff", "DIR", arguments.request.reference.diff_folder,
+                 "Write a heat map of each failure into DIR");
+}
+
+void add_report_option(Command& command, Arguments& arguments) {
+  command.group("Output");
+  command.repeatable("--report", "FILE", arguments.request.reports,
+                     "Write a report: .html, .xml (JUnit), or else Markdown");
+}
+
+double number_option(const std::string& name, const std::string& text, double fallback, double min,
+                     double max) {
+  if (text.empty()) return fallback;
+  const std::optional<double> value = parse_number(text);
+  if (!value || *value < min || *value > max)
+    throw bad_input("{}: expected a number from {} to the limit of {}, found {}", name, min, max,
+                    excerpt(text));
+  return *value;
+}
+
+int whole_option(const std::string& name, const std::string& text, int fallback, int min, int max) {
+  const double value = number_option(name, text, fallback, min, max);
+  if (value != std::floor(value))
+    throw bad_input("{}: expected a whole number, found {}", name, excerpt(text));
+  return static_cast<int>(value);
+}
+
+Request make_request(const Arguments& arguments) {
+  Request request = arguments.request;
+  refuse_contradictions(request);
+  request.settings = settings_of(arguments);
+  for (const std::string& text : arguments.sweeps) request.sweeps.push_back(parse_sweep(text));
+  if (const int views = whole_option("--turntable", arguments.turntable, 0, 1, limits::frames_per_input))
+    request.sweeps.push_back(turntable_sweep(views));
+  if (!arguments.shard.empty()) read_shard(arguments.shard, request);
+  Tolerance& tolerance = request.reference.tolerance;
+  tolerance.level = whole_option("--tolerance", arguments.tolerance, tolerance.level, 0, 255);
+  tolerance.max_percent =
+      number_option("--max-percent", arguments.max_percent, tolerance.max_percent, 0, 100);
+  request.jobs = whole_option("--jobs", arguments.jobs, available_cpus(), 1, 1024);
+
+  if (!request.input_list.empty()) {
+    for (std::string& input : read_input_list(request.input_list)) request.inputs.push_back(std::move(input));
+    if (request.inputs.empty()) throw bad_input("--from {}: the list has no inputs", request.input_list);
+  }
+  if (request.inputs.empty() && request.grid) request.inputs = {"sphere"};
+  if (request.inputs.empty())
+    throw bad_input("give an INPUT: a scene, a mesh file or a shape, as in \"headlight render sphere\"");
+  configure_driver(request.jobs);
+  start_thread_pool(request.jobs);
+  return request;
+}
+
+}  // namespace headlight

@@ -1,0 +1,57 @@
+// The options that several commands share. They are kept as typed and converted here, because CLI11
+// reads 010 as 8 and lets nan through a range.
+#pragma once
+
+#include "batch/request.hpp"
+#include "cli/commands.hpp"
+
+namespace headlight {
+
+/// One command's declaration, without CLI11's header.
+class Command {
+ public:
+  /// `examples` end its help, one a line. When it is the command given, `action` becomes `chosen`.
+  Command(CLI::App& app, const std::string& name, const std::string& summary,
+          const std::vector<std::string>& examples, Action& chosen, Action action);
+
+  /// The heading that the next options are listed under.
+  void group(const std::string& heading) { group_ = heading; }
+
+  void positional(const std::string& name, std::string& value, const std::string& help);
+  void positionals(const std::string& name, std::vector<std::string>& values, const std::string& help);
+  void option(const std::string& names, const std::string& value_name, std::string& value,
+              const std::string& help);
+  void repeatable(const std::string& names, const std::string& value_name, std::vector<std::string>& values,
+                  const std::string& help);
+  void flag(const std::string& names, bool& value, const std::string& help);
+
+ private:
+  CLI::App* command_;
+  std::string group_ = "Options";
+};
+
+struct Arguments {
+  Request request;  // the options that need no converting go straight here
+  std::vector<std::string> settings, sweeps;
+  std::string size, up, turntable, jobs, shard, tolerance, max_percent;
+  bool quiet = false;
+};
+
+void add_scene_options(Command& command, Arguments& arguments);
+void add_output_options(Command& command, Arguments& arguments, bool with_cells);
+void add_timings_options(Command& command, Arguments& arguments);
+void add_run_options(Command& command, Arguments& arguments);
+void add_reference_options(Command& command, Arguments& arguments);
+void add_tolerance_options(Command& command, Arguments& arguments);
+void add_report_option(Command& command, Arguments& arguments);
+void add_quiet_option(Command& command, Arguments& arguments);
+
+/// Converts and checks the options, reads any --from list, and starts as many threads as --jobs says.
+Request make_request(const Arguments& arguments);
+
+/// `fallback` if the option was not given.
+double number_option(const std::string& name, const std::string& text, double fallback, double min,
+                     double max);
+int whole_option(const std::string& name, const std::string& text, int fallback, int min, int max);
+
+}  // namespace headlight

@@ -1,0 +1,46 @@
+// headlight check
+#include "batch/run.hpp"
+#include "cli/arguments.hpp"
+#include "cli/console.hpp"
+#include "format/write.hpp"
+
+namespace headlight {
+namespace {
+
+std::string listing(const Plan& plan) {
+  std::string text;
+  for (const Product& product : plan.share()) {
+    for (const std::string& path : plan.files_of(product)) text += path + "\n";
+  }
+  return plan.timings.empty() ? text : text + plan.timings + "\n";
+}
+
+ExitStatus check(const Arguments& arguments, bool print) {
+  Plan plan = make_plan(make_request(arguments));
+  if (print && plan.inputs.size() > 1) throw bad_input("--print takes one input, since it prints one scene");
+  Console console(arguments.quiet);
+  const RunResult result = check_plan(plan, !print, console.observer());
+  console.list_failures(plan, result);
+  if (result.status == ExitStatus::done)
+    print_output(print ? document_text(plan.inputs[0].document()) : listing(plan));
+  return result.status;
+}
+
+}  // namespace
+
+void add_check_command(CLI::App& app, Action& chosen) {
+  const auto arguments = std::make_shared<Arguments>();
+  const auto print = std::make_shared<bool>();
+  Command command(app, "check",
+                  "Validate inputs and list the files that a render would write; needs no device",
+                  {"headlight check scene.json --turntable 8 -o 'views/{index}.png'",
+                   "headlight check bunny.obj --print > scene.json"},
+                  chosen, [arguments, print] { return check(*arguments, *print); });
+  command.flag("--print", *print, "Print the resolved scene instead, which \"render -\" takes back");
+  command.flag("--grid", arguments->request.grid, "Check as the grid command would plan it");
+  add_scene_options(command, *arguments);
+  add_output_options(command, *arguments, true);
+  add_run_options(command, *arguments);
+}
+
+}  // namespace headlight

@@ -1,0 +1,133 @@
+// headlight compare
+#include <algorithm>
+
+#include "base/input_file.hpp"
+#include "base/threads.hpp"
+#include "cli/arguments.hpp"
+#include "cli/console.hpp"
+#include "report/timings.hpp"
+
+namespace headlight {
+namespace {
+
+constexpr double default_max_slowdown = 25;
+
+struct CompareArguments : Arguments {
+  std::string expected, actual, max_slowdown;
+};
+
+/// Pairs every image on either side with its namesake, whether or not that exists.
+std::vector<Trial> pair_up(const std::string& expected, const std::string& actual) {
+  if (!fs::is_directory(expected)) return {{expected, actual, nullptr, fs::path(actual).filename()}};
+  std::set<std::string> names = images_below(expected);
+  names.merge(images_below(actual));
+  std::vector<Trial> trials;
+  trials.reserve(names.size());
+  for (const std::string& name : names)
+    trials.push_back({fs::path(expected) / name, fs::path(actual) / name, nullptr, name});
+  return trials;
+}
+
+void protect_compared_files(const std::vector<Trial>& trials, const Request& request) {
+  std::set<std::optional<FileIdentity>> read;
+  std::vector<std::string> written = request.reports;
+  for (const Trial& trial : trials) {
+    read.insert({identify_file(trial.expected), identify_file(trial.actual)});
+    if (!request.reference.diff_folder.empty())
+      written.push_back(diff_path(fs::path(request.reference.diff_folder) / trial.name));
+  }
+  read.erase(std::nullopt);
+  for (const std::string& path : written) {
+    if (read.contains(identify_file(path)))
+      throw bad_input("{} is a file that is being compared, so it is not overwritten; choose another name",
+                      path);
+  }
+}
+
+Report compare_images_of(const std::vector<Trial>& trials, const ReferenceOptions& options,
+                         ExitStatus& status) {
+  Report report;
+  report.tolerance_level = options.tolerance.level;
+  report.entries.resize(trials.size());
+  std::vector<ExitStatus> statuses(trials.size() + 1, status);
+  parallel_for(trials.size(), [&](std::size_t i) {
+    const Trial& trial = trials[i];
+    Entry& entry = report.entries[i] = {trial.name, Status::mismatch, trial.actual + " is missing",
+                                        trial.actual, trial.expected};
+    try {
+      if (!identify_file(trial.actual)) return;
+      const Comparison comparison = judge(trial, options).comparison;
+      if (comparison.problem.empty()) entry.status = Status::ok;
+      entry.message = comparison.problem.empty() ? comparison.difference->text() : comparison.problem;
+    } catch (const Error& error) {
+      entry.status = Status::failed;
+      entry.message = error.what();
+      statuses[i] = error.status();
+    }
+  });
+  status = *std::max_element(statuses.begin(), statuses.end());
+  return report;
+}
+
+ExitStatus compare(CompareArguments arguments) {
+  const std::string& expected = arguments.expected;
+  const std::string& actual = arguments.actual;
+  arguments.request.inputs = {expected, actual};
+  const Request request = make_request(arguments);
+  const double max_slowdown =
+      number_option("--max-slowdown", arguments.max_slowdown, default_max_slowdown, 0, 1e9);
+  for (const std::string& path : request.inputs) require_readable(path);
+  const auto kind_of = [](const std::string& path) {
+    return std::pair(fs::is_directory(path), extension_of(path) == ".json");
+  };
+  if (kind_of(expected) != kind_of(actual))
+    throw bad_input("{} and {} are not two images, two folders or two timings files", expected, actual);
+
+  const std::vector<Trial> trials = pair_up(expected, actual);
+  protect_compared_files(trials, request);
+  ExitStatus status = ExitStatus::done;
+  Report report = extension_of(expected) == ".json" ? compare_timings(expected, actual, max_slowdown)
+                                                    : compare_images_of(trials, request.reference, status);
+  report.title = fmt::format("{} against {}", actual, expected);
+  if (report.entries.empty())
+    report.entries.push_back({report.title, Status::mismatch, "there is nothing to compare"});
+
+  std::string table;
+  std::vector<std::string> failures;
+  for (const Entry& entry : report.entries) {
+    table += fmt::format("{:<8}  {}: {}\n", word_for(entry.status), entry.name, entry.message);
+    if (entry.is_bad()) failures.push_back(fmt::format("{}: {}", entry.name, entry.message));
+  }
+  if (arguments.quiet) {
+    print_list(report.tally(), failures);
+  } else {
+    print_output(table);
+    if (report.entries.size() > 1) Console(false).say(report.tally());
+    for (const Entry& entry : report.entries) {
+      if (entry.status == Status::failed) print_error(entry.message);
+    }
+  }
+  for (const std::string& path : request.reports) write_report(path, report);
+  return std::max(status, report.passed() ? ExitStatus::done : ExitStatus::mismatch);
+}
+
+}  // namespace
+
+void add_compare_command(CLI::App& app, Action& chosen) {
+  const auto arguments = std::make_shared<CompareArguments>();
+  Command command(app, "compare", "Compare two images, two folders of images, or two timings files",
+                  {"headlight compare golden out --diff diffs --report report.html",
+                   "headlight compare main.json branch.json --max-slowdown 15"},
+                  chosen, [arguments] { return compare(*arguments); });
+  command.positional("EXPECTED", arguments->expected, "An image, a folder, or a timings file (.json)");
+  command.positional("ACTUAL", arguments->actual, "The same kind of thing");
+  add_tolerance_options(command, *arguments);
+  command.option(
+      "--max-slowdown", "PERCENT", arguments->max_slowdown,
+      fmt::format("Timings fail when a pass or a frame is this much slower, beyond the noise (default {})",
+                  default_max_slowdown));
+  add_report_option(command, *arguments);
+  add_quiet_option(command, *arguments);
+}
+
+}  // namespace headlight

@@ -1,0 +1,150 @@
+#include "cli/console.hpp"
+
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <unordered_map>
+#include <utility>
+
+#include "base/output_file.hpp"
+#include "base/text.hpp"
+#include "report/timings.hpp"
+
+namespace headlight {
+namespace {
+
+const Stopwatch since_start;
+
+constexpr double bar_interval_ms = 100;
+constexpr double log_interval_ms = 5000;
+
+void put(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
+
+/// A file's name must not steer the terminal.
+void put_line(std::string line) {
+  std::replace_if(
+      line.begin(), line.end(), [](unsigned char c) { return c < ' ' && c != '\n' && c != '\t'; }, '?');
+  put(line + "\n");
+}
+
+std::string duration_text(double seconds) {
+  const auto whole = static_cast<long>(std::ceil(seconds));
+  return whole < 3600 ? fmt::format("{}:{:02}", whole / 60, whole % 60)
+                      : fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
+}
+
+}  // namespace
+
+void print_output(std::string_view text) { write_file("-", text); }
+
+void print_error(std::string_view message) { put_line(fmt::format("headlight: error: {}", message)); }
+
+void print_list(std::string_view heading, const std::vector<std::string>& lines) {
+  constexpr std::size_t most = 100;
+  if (lines.empty()) return;
+  put_line(fmt::format("headlight: {}:", heading));
+  for (std::size_t i = 0; i < std::min(lines.size(), most); ++i) put_line("  " + lines[i]);
+  if (lines.size() > most) put_line(fmt::format("  and {} more", lines.size() - most));
+}
+
+double elapsed_ms() { return since_start.ms(); }
+
+Console::Console(bool quiet)
+    : quiet_(quiet),
+      terminal_(isatty(STDERR_FILENO) != 0),
+      next_update_ms_(terminal_ ? bar_interval_ms : log_interval_ms) {}
+
+Observer Console::observer() {
+  return {[this](const std::string& message) {
+            clear_bar();
+            put_line("headlight: warning: " + message);
+          },
+          [this](std::size_t done, std::size_t failed, std::size_t total) {
+            show_progress(done, failed, total);
+          }};
+}
+
+void Console::say(std::string_view line) {
+  clear_bar();
+  if (!quiet_) put_line(fmt::format("headlight: {}", line));
+}
+
+void Console::show_progress(std::size_t done, std::size_t failed, std::size_t total) {
+  const double ms = watch_.ms();
+  if (quiet_ || ms < next_update_ms_ || done == total) return;
+  next_update_ms_ = ms + (terminal_ ? bar_interval_ms : std::clamp(ms / 4, log_interval_ms, 60'000.0));
+  const double rate = 1000 * static_cast<double>(done) / ms;
+  const std::string figures = fmt::format("{}/{} frames, {:.1f}/s, {} left{}", done, total, rate,
+                                          duration_text(static_cast<double>(total - done) / rate),
+                                          failed > 0 ? fmt::format(", {} failed", failed) : "");
+  if (!terminal_) return say(figures);
+  winsize window{};
+  const std::size_t columns =
+      ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col > 0 ? window.ws_col : 80;
+  const std::size_t width = std::min<std::size_t>(columns - std::min(columns, figures.size() + 4), 30);
+  const std::string line = fmt::format("[{:<{}}] {}", std::string(width * done / total, '#'), width, figures);
+  put("\r" + line.substr(0, columns - 1) + "\033[K");
+  bar_shown_ = true;
+}
+
+void Console::clear_bar() {
+  if (std::exchange(bar_shown_, false)) put("\r\033[K");
+}
+
+void Console::list_failures(const Plan& plan, const RunResult& result) {
+  clear_bar();
+  std::vector<std::string> errors;
+  std::unordered_map<std::string_view, std::size_t> frames_by_error;
+  std::vector<std::string> mismatches;
+  for (const Product& product : plan.share()) {
+    const auto compared = result.comparisons.find(product.output.path);
+    const std::string problem = compared != result.comparisons.end() ? compared->second.problem : "";
+    if (!problem.empty()) mismatches.push_back(fmt::format("{}: {}", product.output.path, problem));
+    for (std::size_t index = product.first; index < product.first + product.count; ++index) {
+      const FrameResult& frame = result.frames[index - result.first_frame];
+      if (frame.status == Status::failed && frames_by_error[frame.message]++ == 0)
+        errors.push_back(frame.message);
+      if (frame.status == Status::mismatch && frame.message != problem)
+        mismatches.push_back(fmt::format("  {}: {}", plan.frame_name(index), frame.message));
+    }
+  }
+  if (errors.size() == 1 && result.count(Status::failed) == result.frames.size()) {
+    print_error(errors[0]);
+  } else {
+    for (std::string& error : errors) {
+      if (const std::size_t count = frames_by_error[error]; count > 1)
+        error += fmt::format(" ({} frames)", count);
+    }
+    print_list(fmt::format("error: {} of {} failed", result.count(Status::failed),
+                           counted(result.frames.size(), "frame")),
+               errors);
+  }
+  print_list("not as the references are (--update-reference accepts them)", mismatches);
+  if (result.fatal) print_error(result.fatal->what());
+}
+
+ExitStatus write_records(const Plan& plan, RunResult& result) {
+  const auto attempt = [&](const std::function<void()>& write) {
+    try {
+      write();
+    } catch (const Error& error) {
+      print_error(error.what());
+      result.status = std::max(result.status, error.status());
+    }
+  };
+  // A run that made nothing leaves nothing, unless it was asked to.
+  const bool made_nothing =
+      result.fatal || (result.status == ExitStatus::bad_input &&
+                       result.count(Status::failed) == result.frames.size() && plan.request.shards == 1);
+  result.total_ms = elapsed_ms();
+  if (!plan.timings.empty() && (!made_nothing || !plan.request.timings.empty()))
+    attempt([&] { write_timings(plan.timings, plan, result); });
+  if (plan.request.reports.empty()) return result.status;
+  const Report report = report_of_run(plan, result);
+  for (const std::string& path : plan.request.reports) attempt([&] { write_report(path, report); });
+  return result.status;
+}
+
+}  // namespace headlight

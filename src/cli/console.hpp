@@ -1,0 +1,50 @@
+// What is said on standard error, and printing what was asked for on standard output.
+#pragma once
+
+#include <string>
+
+#include "base/stopwatch.hpp"
+#include "batch/ledger.hpp"
+
+namespace headlight {
+
+void print_output(std::string_view text);
+void print_error(std::string_view message);
+
+/// The first of `lines`, indented, and how many are left.
+void print_list(std::string_view heading, const std::vector<std::string>& lines);
+
+/// Since the process began.
+double elapsed_ms();
+
+/// Shows progress as a bar on a terminal, as an occasional line in a log, and not at all if quiet.
+class Console {
+ public:
+  explicit Console(bool quiet);
+  ~Console() { clear_bar(); }
+  Console(const Console&) = delete;
+  Console& operator=(const Console&) = delete;
+
+  Observer observer();
+
+  /// Unless quiet.
+  void say(std::string_view line);
+
+  /// What failed and why, with frames that failed alike taken together.
+  void list_failures(const Plan& plan, const RunResult& result);
+
+ private:
+  void show_progress(std::size_t done, std::size_t failed, std::size_t total);
+  void clear_bar();
+
+  bool quiet_;
+  bool terminal_;
+  bool bar_shown_ = false;
+  Stopwatch watch_;
+  double next_update_ms_;
+};
+
+/// Writes the run's timings and reports, each whatever becomes of the others. Returns the run's status.
+ExitStatus write_records(const Plan& plan, RunResult& result);
+
+}  // namespace headlight

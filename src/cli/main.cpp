@@ -1,0 +1,22 @@
+#include <csignal>
+
+#include "base/interrupt.hpp"
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+
+int main(int argc, char** argv) {
+  using namespace headlight;
+  // A closed pipe or a file size limit is a failed write, with a message and a status like any other.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+
+  ExitStatus status = ExitStatus::done;
+  try {
+    status = run_command_line(argc, argv);
+  } catch (...) {
+    const Error error = current_error();
+    print_error(error.what());
+    status = error.status();
+  }
+  return interrupting_signal() != 0 ? 128 + interrupting_signal() : static_cast<int>(status);
+}

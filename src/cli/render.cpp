@@ -1,0 +1,90 @@
+// headlight render, and headlight grid: inputs -> plan -> pictures and times -> files and reports.
+#include <algorithm>
+
+#include "base/interrupt.hpp"
+#include "base/text.hpp"
+#include "batch/run.hpp"
+#include "cli/arguments.hpp"
+#include "cli/console.hpp"
+
+namespace headlight {
+namespace {
+
+void summarise(Console& console, const Plan& plan, const RunResult& result) {
+  std::vector<std::string> written;
+  for (const Product& product : plan.share()) {
+    const auto first =
+        result.frames.begin() + static_cast<std::ptrdiff_t>(product.first - result.first_frame);
+    const auto is_drawn = [](const FrameResult& frame) {
+      return frame.status == Status::ok || (frame.status == Status::mismatch && !frame.passes.empty());
+    };
+    if (std::any_of(first, first + static_cast<std::ptrdiff_t>(product.count), is_drawn) &&
+        product.output.path != "-")
+      written.push_back(product.output.path);
+  }
+  const auto compared = [&](const auto& holds) {
+    return std::count_if(result.comparisons.begin(), result.comparisons.end(),
+                         [&](const auto& entry) { return holds(entry.second); });
+  };
+  std::vector<std::string> parts;
+  const auto add = [&](std::size_t count, std::string_view what) {
+    if (count > 0) parts.push_back(fmt::format(fmt::runtime(what), count));
+  };
+  if (!written.empty())
+    parts.push_back(written.size() == 1
+                        ? "wrote " + written[0]
+                        : fmt::format("wrote {} images, from {}", written.size(), written[0]));
+  add(result.count(Status::skipped), "skipped {} up to date");
+  add(result.fatal ? 0 : result.count(Status::pending), "stopped with {} still to do (--resume carries on)");
+  add(compared([](const Comparison& each) { return each.problem.empty() && !each.updated; }),
+      "{} as the references are");
+  add(compared([](const Comparison& each) { return each.updated; }), "updated {} of the references");
+  if (plan.share().empty()) parts.emplace_back("this shard has no frames");
+  if (!parts.empty())
+    console.say(fmt::format("{} in {:.2f} s{}", joined(parts, "; "), elapsed_ms() / 1000,
+                            result.device ? " on " + result.device->renderer : ""));
+}
+
+ExitStatus render(const Arguments& arguments) {
+  if (!arguments.request.reference.diff_folder.empty() && arguments.request.reference.folder.empty())
+    throw bad_input("--diff needs --reference DIR");
+  Plan plan = make_plan(make_request(arguments));
+  Console console(arguments.quiet);
+  catch_interrupts();
+  RunResult result = run_plan(plan, console.observer());
+  summarise(console, plan, result);
+  print_list("warning: references that nothing used", result.unused_references);
+  console.list_failures(plan, result);
+  return write_records(plan, result);
+}
+
+void add_command(CLI::App& app, Action& chosen, bool grid, const std::string& summary,
+                 const std::vector<std::string>& examples) {
+  const auto arguments = std::make_shared<Arguments>();
+  arguments->request.grid = grid;
+  Command command(app, grid ? "grid" : "render", summary, examples, chosen,
+                  [arguments] { return render(*arguments); });
+  add_scene_options(command, *arguments);
+  add_output_options(command, *arguments, grid);
+  add_report_option(command, *arguments);
+  add_run_options(command, *arguments);
+  command.flag("--resume", arguments->request.resume, "Skip the frames whose files are there and up to date");
+  add_reference_options(command, *arguments);
+}
+
+}  // namespace
+
+void add_render_commands(CLI::App& app, Action& chosen) {
+  add_command(
+      app, chosen, false, "Draw one image for each frame",
+      {"headlight render bunny.obj", "headlight render knot --turntable 36 --size 320 -o knot.gif",
+       "headlight render scene.json -D lighting_model=phong -o - | display",
+       "find parts -name '*.stl' | headlight render --from - --size 256 -o 'thumbs/{path}.png' --resume"});
+  add_command(app, chosen, true, "Draw the frames as a labelled sheet; by default ks x shininess on a sphere",
+              {"headlight grid",
+               "headlight grid bunny.obj --sweep ks=0.1,0.4,0.7 --sweep shininess=1:256:9:log -o gloss.png",
+               "headlight grid sphere --sweep segments=8,16,64 --sweep shading_frequency=flat,gouraud,phong",
+               "headlight grid scene.json -o out/gloss.png --reference golden --report out/report.html"});
+}
+
+}  // namespace headlight

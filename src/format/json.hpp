@@ -1,0 +1,27 @@
+// JSON text to values, strictly. Only .cpp files include nlohmann/json.hpp itself, to keep builds quick.
+#pragma once
+
+#include <memory>
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+#include <string_view>
+
+namespace headlight {
+
+using Json = nlohmann::ordered_json;
+
+/// A value that is kept as JSON until the key that it goes to decides its type.
+using RawValue = std::shared_ptr<const Json>;
+
+/// Allows comments. Refuses repeated keys and deep nesting. Messages start with `file`.
+Json parse_json(std::string_view bytes, const std::string& file);
+
+/// A value typed on the command line: JSON, or else a string.
+RawValue parse_argument(std::string_view text);
+
+RawValue raw_number(double value);
+
+/// Bytes that are not UTF-8, as a file name may hold, become U+FFFD. `indent` -1 gives one line.
+std::string json_text(const Json& value, int indent = -1);
+
+}  // namespace headlight

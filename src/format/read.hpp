@@ -1,0 +1,18 @@
+// Scene files to documents, and changing a scene by key.
+#pragma once
+
+#include "format/document.hpp"
+
+namespace headlight {
+
+/// Reads the file ("-" is standard input) and those that it extends.
+Document read_document(const std::string& path);
+
+/// Reads `text` over `document`, as a file that extends it would be.
+void patch_document(Document& document, std::string_view text, const Origin& origin);
+
+/// Sets what a dotted KEY names. A bare material key goes to every object's material, and a bare object
+/// key to every top-level object. null restores the default.
+void set_by_key(Scene& scene, std::string_view key, const Json& value, const Origin& origin);
+
+}  // namespace headlight

@@ -1,0 +1,167 @@
+#include "gl/device.hpp"
+
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
+#include <glad/gl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+
+#include "base/error.hpp"
+#include "base/input_file.hpp"
+#include "base/text.hpp"
+
+namespace headlight {
+namespace {
+
+constexpr std::string_view software_advice =
+    "For software rendering, install Mesa: apt-get install libegl1 libegl-mesa0 libgl1-mesa-dri";
+constexpr std::string_view gpu_advice =
+    "For an NVIDIA GPU, install the driver's EGL libraries; in Docker, pass --gpus all and set "
+    "NVIDIA_DRIVER_CAPABILITIES=graphics,compute,utility. For AMD or Intel, give access to /dev/dri";
+
+struct Candidate {
+  std::string name;
+  EGLenum platform = EGL_PLATFORM_DEVICE_EXT;
+  EGLDeviceEXT device = nullptr;
+  bool software = false;
+  int rank = 0;         // `auto` tries the lowest first
+  bool hidden = false;  // by CUDA_VISIBLE_DEVICES
+};
+
+template <class Function>
+Function egl_function(const char* name) {
+  return reinterpret_cast<Function>(eglGetProcAddress(name));
+}
+
+constexpr int last_rank = 1 << 20;
+
+Candidate describe(EGLDeviceEXT device) {
+  const auto query_string = egl_function<PFNEGLQUERYDEVICESTRINGEXTPROC>("eglQueryDeviceStringEXT");
+  const auto text = [&](EGLint name) {
+    const char* value = query_string(device, name);
+    return std::string(value != nullptr ? value : "");
+  };
+  const auto has = [extensions = text(EGL_EXTENSIONS)](const char* name) {
+    return extensions.find(name) != std::string::npos;
+  };
+  Candidate candidate{"GPU", EGL_PLATFORM_DEVICE_EXT, device};
+  if (has("EGL_MESA_device_software")) {
+    candidate = {"Mesa software", EGL_PLATFORM_DEVICE_EXT, device, true, last_rank - 1};
+  } else if (has("EGL_NV_device_cuda")) {
+    // EGL lists every GPU, in its own order, but only those that CUDA may see have a CUDA number.
+    EGLAttrib number = 0;
+    const auto query = egl_function<PFNEGLQUERYDEVICEATTRIBEXTPROC>("eglQueryDeviceAttribEXT");
+    const bool masked = std::getenv("CUDA_VISIBLE_DEVICES") != nullptr;  // asking starts CUDA, which is slow
+    candidate.hidden = masked && query(device, EGL_CUDA_DEVICE_NV, &number) == EGL_FALSE;
+    candidate.rank = static_cast<int>(number) - last_rank;
+    candidate.name = "NVIDIA GPU";
+  }
+  if (has("EGL_EXT_device_drm") && !text(EGL_DRM_DEVICE_FILE_EXT).empty())
+    candidate.name += " " + text(EGL_DRM_DEVICE_FILE_EXT);
+  return candidate;
+}
+
+std::vector<Candidate> find_candidates() {
+  std::array<EGLDeviceEXT, 64> devices{};
+  EGLint count = 0;
+  if (const auto query = egl_function<PFNEGLQUERYDEVICESEXTPROC>("eglQueryDevicesEXT"))
+    query(devices.size(), devices.data(), &count);
+  std::vector<Candidate> candidates;
+  candidates.reserve(count + 1);
+  for (EGLint i = 0; i < count; ++i) candidates.push_back(describe(devices[i]));
+  candidates.push_back(
+      {"Mesa surfaceless platform", EGL_PLATFORM_SURFACELESS_MESA, nullptr, false, last_rank});
+  return candidates;
+}
+
+OpenDevice open(const Candidate& candidate) {
+  OpenDevice opened{
+      std::make_unique<Context>(std::make_shared<Display>(candidate.platform, candidate.device)), {}, {}};
+  GLint major = 0;
+  GLint minor = 0;
+  glGetIntegerv(GL_MAJOR_VERSION, &major);
+  glGetIntegerv(GL_MINOR_VERSION, &minor);
+  const std::string renderer = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
+  opened.info = {renderer, fmt::format("{}.{}", major, minor),
+                 candidate.software || renderer.find("llvmpipe") != std::string::npos};
+  return opened;
+}
+
+bool has_gpu_files() {
+  return access("/dev/nvidiactl", F_OK) == 0 || access("/dev/dri/renderD128", F_OK) == 0;
+}
+
+/// Whether Mesa could make its cache folder. Where it cannot, it complains on every run.
+bool can_cache_shaders() {
+  const char* cache_home = std::getenv("XDG_CACHE_HOME");
+  const char* home = std::getenv("HOME");
+  if (cache_home == nullptr && home == nullptr) return false;
+  const fs::path folder = cache_home != nullptr ? fs::path(cache_home) : fs::path(home) / ".cache";
+  return access((access(folder.c_str(), F_OK) == 0 ? folder : folder.parent_path()).c_str(), W_OK) == 0;
+}
+
+}  // namespace
+
+void configure_driver(int jobs) {
+  // llvmpipe counts the machine's CPUs, not the quota. With 0 it draws on the calling thread.
+  setenv("LP_NUM_THREADS", std::to_string(jobs > 1 ? jobs : 0).c_str(), 0);
+  setenv("EGL_LOG_LEVEL", "fatal", 0);  // a device that fails is reported in our own words
+  if (std::getenv("MESA_SHADER_CACHE_DIR") == nullptr && !can_cache_shaders())
+    setenv("MESA_SHADER_CACHE_DISABLE", "true", 0);
+}
+
+std::vector<DeviceTrial> try_all_devices() {
+  std::vector<DeviceTrial> trials;
+  for (const Candidate& candidate : find_candidates()) {
+    DeviceTrial& trial = trials.emplace_back();
+    trial.name = candidate.name + (candidate.hidden ? " (hidden by CUDA_VISIBLE_DEVICES)" : "");
+    try {
+      trial.info = open(candidate).info;
+    } catch (const Error& error) {
+      trial.problem = error.what();
+    }
+  }
+  return trials;
+}
+
+OpenDevice open_device(const std::string& choice) {
+  const std::vector<Candidate> candidates = find_candidates();
+  std::vector<std::size_t> order;
+  for (std::size_t i = 0; i < candidates.size(); ++i) {
+    if (!parse_number(choice) || choice == std::to_string(i)) order.push_back(i);
+  }
+  if (order.empty())
+    throw system_failure("there is no device {}; \"headlight devices\" lists the {} that there are", choice,
+                         candidates.size());
+  std::stable_sort(order.begin(), order.end(),
+                   [&](std::size_t a, std::size_t b) { return candidates[a].rank < candidates[b].rank; });
+
+  std::string tried;
+  for (const std::size_t i : order) {
+    const Candidate& candidate = candidates[i];
+    if (choice == "software" && candidate.rank < last_rank - 1) continue;
+    try {
+      if (candidate.hidden && !parse_number(choice)) throw system_failure("hidden by CUDA_VISIBLE_DEVICES");
+      if (candidate.software && choice == "gpu") throw system_failure("not a GPU");
+      OpenDevice opened = open(candidate);
+      if (choice == (opened.info.software ? "gpu" : "software"))
+        throw system_failure("it is {}", opened.info.renderer);
+      if (choice == "auto" && opened.info.software && (!tried.empty() || has_gpu_files())) {
+        opened.warning = fmt::format(
+            "a GPU is visible but cannot be used, so this run draws in software.{}\n{}. "
+            "--device software silences this.",
+            tried, gpu_advice);
+      }
+      return opened;
+    } catch (const Error& error) {
+      tried += fmt::format("\n  {}: {}: {}", i, candidate.name, error.what());
+    }
+  }
+  throw system_failure("no usable {} was found. Tried:{}\n{}", choice == "gpu" ? "GPU" : "OpenGL device",
+                       tried, choice == "gpu" ? gpu_advice : software_advice);
+}
+
+}  // namespace headlight

@@ -1,0 +1,39 @@
+// Finding and choosing an EGL device.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "gl/context.hpp"
+
+namespace headlight {
+
+struct DeviceInfo {
+  std::string renderer;
+  std::string version;
+  bool software = false;
+};
+
+/// Sets those of the driver's environment variables that the user has not. Call before any thread starts.
+void configure_driver(int jobs);
+
+/// One way to reach a driver, and what came of trying it.
+struct DeviceTrial {
+  std::string name;
+  DeviceInfo info;
+  std::string problem;  // empty if it works
+};
+
+/// Tries every device. Their order gives the numbers that --device takes.
+std::vector<DeviceTrial> try_all_devices();
+
+struct OpenDevice {
+  std::unique_ptr<Context> context;  // current on the calling thread
+  DeviceInfo info;
+  std::string warning;  // set if `auto` fell back to software although a GPU is visible
+};
+
+/// `choice` is auto, gpu, software or a number. The error lists what was tried and what to install.
+OpenDevice open_device(const std::string& choice);
+
+}  // namespace headlight

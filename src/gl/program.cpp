@@ -1,0 +1,41 @@
+#include "gl/program.hpp"
+
+#include <array>
+
+#include "base/error.hpp"
+
+namespace headlight {
+
+Program::Program(const std::string& vertex_source, const std::string& fragment_source)
+    : name_(glCreateProgram()) {
+  std::array<char, 4096> log{};
+  GLint good = GL_TRUE;
+  for (const auto& [stage, source] :
+       {std::pair{GL_VERTEX_SHADER, vertex_source.c_str()}, {GL_FRAGMENT_SHADER, fragment_source.c_str()}}) {
+    if (good == GL_FALSE) break;
+    const GLuint shader = glCreateShader(stage);
+    glShaderSource(shader, 1, &source, nullptr);
+    glCompileShader(shader);
+    glGetShaderiv(shader, GL_COMPILE_STATUS, &good);
+    glGetShaderInfoLog(shader, log.size(), nullptr, log.data());
+    glAttachShader(name_, shader);
+    glDeleteShader(shader);  // it lives on with the program
+  }
+  if (good == GL_TRUE) {
+    glLinkProgram(name_);
+    glGetProgramiv(name_, GL_LINK_STATUS, &good);
+    glGetProgramInfoLog(name_, log.size(), nullptr, log.data());
+  }
+  if (good == GL_FALSE) {
+    glDeleteProgram(name_);
+    throw system_failure("{}", log.data());
+  }
+}
+
+GLint Program::location(const char* uniform) {
+  const auto [entry, is_new] = locations_.try_emplace(uniform);
+  if (is_new) entry->second = glGetUniformLocation(name_, uniform);
+  return entry->second;
+}
+
+}  // namespace headlight

@@ -1,0 +1,45 @@
+// A linked shader program, and its uniforms by name.
+#pragma once
+
+#include <span>
+#include <string>
+#include <unordered_map>
+
+#include "gl/handles.hpp"
+
+namespace headlight {
+
+class Program {
+ public:
+  /// Throws an Error whose message is the compiler's log.
+  Program(const std::string& vertex_source, const std::string& fragment_source);
+  ~Program() { glDeleteProgram(name_); }
+  Program(const Program&) = delete;
+  Program& operator=(const Program&) = delete;
+
+  void use() const { glUseProgram(name_); }
+
+  // These set the program in use. `uniform` is a string literal; one that the program lacks is ignored.
+  void set(const char* uniform, unsigned value) { glUniform1ui(location(uniform), value); }
+  void set(const char* uniform, float value) { glUniform1f(location(uniform), value); }
+  void set(const char* uniform, const glm::vec4& value) { set(uniform, std::span(&value, 1)); }
+  void set(const char* uniform, const glm::mat3& value) {
+    glUniformMatrix3fv(location(uniform), 1, GL_FALSE, &value[0][0]);
+  }
+  void set(const char* uniform, const glm::mat4& value) { set(uniform, std::span(&value, 1)); }
+  void set(const char* uniform, std::span<const glm::vec4> values) {
+    if (!values.empty()) glUniform4fv(location(uniform), static_cast<GLsizei>(values.size()), &values[0][0]);
+  }
+  void set(const char* uniform, std::span<const glm::mat4> values) {
+    if (!values.empty())
+      glUniformMatrix4fv(location(uniform), static_cast<GLsizei>(values.size()), GL_FALSE, &values[0][0][0]);
+  }
+
+ private:
+  GLint location(const char* uniform);
+
+  GLuint name_;
+  std::unordered_map<const char*, GLint> locations_;
+};
+
+}  // namespace headlight

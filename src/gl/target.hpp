@@ -1,0 +1,38 @@
+// A framebuffer with the textures that it draws into.
+#pragma once
+
+#include <vector>
+
+#include "gl/handles.hpp"
+
+namespace headlight {
+
+/// One level, unfiltered.
+GlTexture make_texture(GLenum format, glm::ivec2 size);
+
+class Target {
+ public:
+  /// Makes room for at least `size`, keeping the textures while they fit well. A colour format of
+  /// GL_NONE leaves that attachment out.
+  void reserve(glm::ivec2 size, const std::vector<GLenum>& color_formats, bool with_depth);
+
+  /// Tests against another target's depth, which must outlive the use of this one.
+  void share_depth(const Target& owner) const;
+
+  void bind() const { glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.name()); }
+  void clear_color(int attachment, const glm::vec4& color) const;
+  void clear_depth() const;  // to 0, the far plane
+
+  [[nodiscard]] GLuint color(std::size_t attachment) const { return colors_[attachment].name(); }
+  [[nodiscard]] GLuint depth() const { return depth_.name(); }
+  [[nodiscard]] glm::ivec2 capacity() const { return capacity_; }
+
+ private:
+  glm::ivec2 capacity_{0};
+  std::vector<GLenum> formats_;
+  std::vector<GlTexture> colors_;
+  GlTexture depth_;
+  GlFramebuffer framebuffer_;
+};
+
+}  // namespace headlight

@@ -1,0 +1,25 @@
+// The bytes of image files to pixels.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "image/image.hpp"
+
+namespace headlight {
+
+/// RGBA, or RGB where the file has no alpha. A GIF's frames are stacked from top to bottom.
+Image read_image(const std::string& path);
+
+struct Texture {
+  Image image;                      // RGBA; empty for a Radiance .hdr
+  std::vector<glm::vec3> radiance;  // for a Radiance .hdr
+  glm::ivec2 size{0};
+  bool translucent = false;
+  bool holds_normals = false;  // its mean is the light blue of a tangent-space normal map
+};
+
+/// Messages start with `name`.
+Texture decode_texture(std::string_view bytes, const std::string& name);
+
+}  // namespace headlight

@@ -1,0 +1,71 @@
+#include "image/encode.hpp"
+
+#include <turbojpeg.h>
+
+#include "base/error.hpp"
+#include "base/input_file.hpp"
+#include "image/gif.hpp"
+
+namespace headlight {
+namespace {
+
+constexpr std::string_view stamp_prefix = "headlight stamp ";
+
+std::string encode_jpeg(const Image& image, const std::string& comment) {
+  if (image.channels() == 4) return encode_jpeg(on_white(image), comment);
+  constexpr int quality = 92;
+  const std::unique_ptr<void, decltype(&tjDestroy)> encoder(tjInitCompress(), tjDestroy);
+  unsigned char* data = nullptr;
+  unsigned long size = 0;
+  const int failed = tjCompress2(encoder.get(), image.at(0, 0), image.size().x, 0, image.size().y, TJPF_RGB,
+                                 &data, &size, TJSAMP_444, quality, 0);
+  const std::unique_ptr<unsigned char, decltype(&tjFree)> owner(data, tjFree);
+  if (failed != 0) throw system_failure("cannot encode a JPEG: {}", tjGetErrorStr2(encoder.get()));
+  constexpr std::size_t after_jfif_header = 20;
+  std::string bytes(reinterpret_cast<const char*>(data), size);
+  return bytes.insert(after_jfif_header,
+                      std::string("\xFF\xFE") + '\0' + static_cast<char>(comment.size() + 2) + comment);
+}
+
+}  // namespace
+
+std::optional<ImageFormat> image_format_of(const std::string& path) {
+  const std::string extension = extension_of(path);
+  if (extension == ".png" || path == "-") return ImageFormat::png;
+  if (extension == ".jpg" || extension == ".jpeg") return ImageFormat::jpeg;
+  if (extension == ".gif") return ImageFormat::gif;
+  return std::nullopt;
+}
+
+std::string stamp_comment(std::string_view stamp) { return fmt::format("{}{};", stamp_prefix, stamp); }
+
+std::string encode_image(const Image& image, ImageFormat format, std::string_view stamp) {
+  if (format == ImageFormat::png) return encode_png(image, stamp_comment(stamp));
+  if (format == ImageFormat::jpeg) return encode_jpeg(image, stamp_comment(stamp));
+  return gif_header(image.size(), stamp_comment(stamp)) + gif_frame(image, 0) + gif_trailer;
+}
+
+std::optional<std::string> read_stamp(const std::string& path) {
+  if (!identify_file(path)) return std::nullopt;
+  const InputFile file(path);
+  const std::string_view head = file.bytes().substr(0, 128);
+  const std::size_t start = head.find(stamp_prefix);
+  if (start == std::string_view::npos) return std::nullopt;
+  const bool whole = file.bytes().ends_with("IEND\xAE\x42\x60\x82") || file.bytes().ends_with("\xFF\xD9") ||
+                     file.bytes().ends_with(std::string{'\0', gif_trailer});
+  const std::string_view rest = head.substr(start + stamp_prefix.size());
+  return std::string(whole ? rest.substr(0, rest.find(';')) : "");
+}
+
+// The NPY format, version 1.0: numpy.lib.format.
+std::string encode_npy(std::span<const std::byte> values, glm::ivec2 size, std::string_view type) {
+  constexpr std::size_t header_bytes = 128;
+  std::string bytes =
+      fmt::format("\x93NUMPY\x01{0}{1}{0}{{'descr': '{2}', 'fortran_order': False, 'shape': ({3}, {4}), }}",
+                  '\0', static_cast<char>(header_bytes - 10), type, size.y, size.x);
+  bytes.resize(header_bytes - 1, ' ');
+  bytes += '\n';
+  return bytes.append(reinterpret_cast<const char*>(values.data()), values.size());
+}
+
+}  // namespace headlight

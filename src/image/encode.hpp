@@ -1,0 +1,30 @@
+// Pictures and arrays to the bytes of their files.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+
+#include "image/image.hpp"
+
+namespace headlight {
+
+enum class ImageFormat { png, jpeg, gif };
+
+/// By the extension, in any case; "-" is a PNG.
+std::optional<ImageFormat> image_format_of(const std::string& path);
+
+/// `stamp` is stored as a comment near the start of the file.
+std::string encode_image(const Image& image, ImageFormat format, std::string_view stamp);
+std::string encode_png(const Image& image, std::string_view comment);
+
+/// The comment that holds a stamp.
+std::string stamp_comment(std::string_view stamp);
+
+/// The stamp of an image that headlight wrote: none for any other file, and empty if it has been cut short.
+std::optional<std::string> read_stamp(const std::string& path);
+
+/// A NumPy array of height x width values of four bytes each. `type` is its dtype, such as "<f4".
+std::string encode_npy(std::span<const std::byte> values, glm::ivec2 size, std::string_view type);
+
+}  // namespace headlight

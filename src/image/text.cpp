@@ -1,0 +1,96 @@
+#include "image/text.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "base/embedded.hpp"
+#include "base/text.hpp"
+
+#define STB_TRUETYPE_IMPLEMENTATION
+#define STBTT_STATIC
+#include <stb_truetype.h>
+
+namespace headlight {
+namespace {
+
+const stbtt_fontinfo& font() {
+  static const stbtt_fontinfo info = [] {
+    stbtt_fontinfo loaded{};
+    stbtt_InitFont(&loaded, reinterpret_cast<const unsigned char*>(embedded_file("font").data()), 0);
+    return loaded;
+  }();
+  return info;
+}
+
+std::vector<int> glyphs_of(std::string_view text) {
+  std::vector<int> glyphs;
+  for (const char32_t character : code_points(text)) {
+    glyphs.push_back(stbtt_FindGlyphIndex(&font(), static_cast<int>(std::max(character, U' '))));
+  }
+  return glyphs;
+}
+
+/// Where each glyph starts, in ems, and last where the line ends.
+std::vector<float> pen_positions(const std::vector<int>& glyphs) {
+  std::vector<float> positions{0};
+  for (std::size_t i = 0; i < glyphs.size(); ++i) {
+    int advance = 0;
+    stbtt_GetGlyphHMetrics(&font(), glyphs[i], &advance, nullptr);
+    if (i + 1 < glyphs.size()) advance += stbtt_GetGlyphKernAdvance(&font(), glyphs[i], glyphs[i + 1]);
+    positions.push_back(positions.back() +
+                        static_cast<float>(advance) * stbtt_ScaleForMappingEmToPixels(&font(), 1));
+  }
+  return positions;
+}
+
+/// Keeps both ends, since that is where file names differ.
+std::vector<int> shortened(std::vector<int> glyphs, float ems) {
+  const std::vector<float> pen = pen_positions(glyphs);
+  if (pen.back() <= ems * 1.001F) return glyphs;
+  const float half = std::max(ems - 1, 0.0F) / 2;
+  const auto head = std::upper_bound(pen.begin(), pen.end(), half) - pen.begin() - 1;
+  const auto tail = std::lower_bound(pen.begin(), pen.end(), pen.back() - half) - pen.begin();
+  glyphs.insert(glyphs.erase(glyphs.begin() + head, glyphs.begin() + tail),
+                stbtt_FindGlyphIndex(&font(), 0x2026));
+  return glyphs;
+}
+
+void blend(Image& image, glm::ivec2 at, Rgba color, float coverage) {
+  if (coverage == 0 || at.x < 0 || at.y < 0 || at.x >= image.size().x || at.y >= image.size().y) return;
+  const glm::vec4 under = image.pixel(at.x, at.y);
+  const float shown = (1 - coverage) * under.a / 255;
+  const glm::vec3 mixed = (glm::vec3(color) * coverage + glm::vec3(under) * shown) / (coverage + shown);
+  image.set_pixel(at.x, at.y, glm::round(glm::vec4(mixed, 255 * (coverage + shown))));
+}
+
+}  // namespace
+
+float text_width(std::string_view text, float size) { return pen_positions(glyphs_of(text)).back() * size; }
+
+void draw_label(Image& image, Label label) {
+  constexpr float most_shrinking = 0.7F;
+  constexpr float baseline = 0.36F;  // below the centre of the capitals, in ems
+  label.size *= std::clamp(label.room / (text_width(label.text, label.size) + 0.01F), most_shrinking, 1.0F);
+  const std::vector<int> glyphs = shortened(glyphs_of(label.text), label.room / label.size);
+  const std::vector<float> pen = pen_positions(glyphs);
+  const float scale = stbtt_ScaleForMappingEmToPixels(&font(), label.size);
+  const glm::ivec2 centre = glm::round(label.centre);
+  for (std::size_t i = 0; i < glyphs.size(); ++i) {
+    const float x = (pen[i] - pen.back() / 2) * label.size;
+    glm::ivec2 size(0);
+    glm::ivec2 corner(0);
+    unsigned char* bitmap = stbtt_GetGlyphBitmapSubpixel(&font(), scale, scale, x - std::floor(x), 0,
+                                                         glyphs[i], &size.x, &size.y, &corner.x, &corner.y);
+    corner += glm::ivec2(std::floor(x), std::round(baseline * label.size));
+    for (int row = 0; bitmap != nullptr && row < size.y; ++row) {
+      for (int column = 0; column < size.x; ++column) {
+        const glm::ivec2 offset = corner + glm::ivec2(column, row);
+        blend(image, centre + (label.upwards ? glm::ivec2(offset.y, -offset.x) : offset), label.color,
+              static_cast<float>(bitmap[row * size.x + column]) / 255);
+      }
+    }
+    stbtt_FreeBitmap(bitmap, nullptr);
+  }
+}
+
+}  // namespace headlight

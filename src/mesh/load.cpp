@@ -1,0 +1,120 @@
+#include "mesh/load.hpp"
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "base/error.hpp"
+#include "base/input_file.hpp"
+#include "base/text.hpp"
+#include "base/threads.hpp"
+#include "mesh/shapes.hpp"
+
+namespace headlight {
+namespace {
+
+struct Format {
+  std::string_view extension;
+  RawModel (*read)(const MeshFile&);
+};
+
+constexpr std::array<Format, 10> formats{{{".obj", read_obj},
+                                          {".off", read_off},
+                                          {".ply", read_ply},
+                                          {".stl", read_stl},
+                                          {".gltf", read_gltf},
+                                          {".glb", read_gltf},
+                                          {".fbx", read_with_assimp},
+                                          {".dae", read_with_assimp},
+                                          {".3mf", read_with_assimp},
+                                          {".3ds", read_with_assimp}}};
+
+const Format* find_format(const std::string& path) {
+  const std::string extension = extension_of(path);
+  const auto* found = std::find_if(formats.begin(), formats.end(),
+                                   [&](const Format& each) { return each.extension == extension; });
+  return found != formats.end() ? found : nullptr;
+}
+
+const Format& format_of(const std::string& path) {
+  if (const Format* format = find_format(path)) return *format;
+  std::vector<std::string> known;
+  known.reserve(formats.size());
+  for (const Format& format : formats) known.emplace_back(format.extension);
+  throw bad_input("{}: not a known mesh format; these are: {}", path, joined(known, " "));
+}
+
+RawModel read_raw(const MeshFile& file) {
+  const Format& format = format_of(file.path);
+  if (file.bytes.empty()) throw bad_input("{}: the file is empty", file.path);
+  if (file.bytes.starts_with("version https://git-lfs")) {
+    throw bad_input("{}: this is a Git LFS pointer, not the mesh; run \"git lfs pull\"", file.path);
+  }
+  RawModel raw = format.read(file);
+  for (const Material& material : raw.materials) {
+    for_each_map(material, [&](const Map& map) {
+      if (!map.embedded && identify_file(map.path)) raw.companions.push_back(map.path);
+    });
+  }
+  std::set<std::string> seen;
+  std::erase_if(raw.companions, [&](const std::string& path) { return !seen.insert(path).second; });
+  return raw;
+}
+
+bool is_finite(const glm::dmat4& matrix) {
+  const glm::dvec4 sizes =
+      glm::abs(matrix[0]) + glm::abs(matrix[1]) + glm::abs(matrix[2]) + glm::abs(matrix[3]);
+  return sizes.x + sizes.y + sizes.z + sizes.w < 1e60;
+}
+
+Model prepare_model(RawModel raw, const NormalOptions& normals, const std::string& name) {
+  if (!raw.instances) {
+    raw.instances.emplace();
+    for (std::size_t mesh = 0; mesh < raw.meshes.size(); ++mesh) raw.instances->push_back({mesh});
+  }
+  Model model{std::vector<Mesh>(raw.meshes.size()),
+              {},
+              std::move(raw.materials),
+              std::move(raw.warnings),
+              std::move(raw.companions)};
+  std::uint64_t triangles = 0;
+  for (const Instance& instance : *raw.instances) {
+    const RawMesh& mesh = raw.meshes[instance.mesh];
+    if (mesh.faces.corners.empty()) continue;
+    if (!is_finite(instance.transform)) throw bad_input("{}: a node's transform is not finite", name);
+    model.instances.push_back(instance);
+    if (mesh.topology == Topology::faces) triangles += mesh.faces.corners.size() - 2 * mesh.faces.count();
+  }
+  if (model.instances.empty()) throw bad_input("{}: the file has no geometry", name);
+  require_within_triangle_limit(triangles, name);
+  parallel_for(raw.meshes.size(), [&](std::size_t i) {
+    if (!raw.meshes[i].faces.corners.empty())
+      model.meshes[i] = prepare(std::move(raw.meshes[i]), normals, model.materials.size());
+  });
+  return model;
+}
+
+}  // namespace
+
+Model read_model(const MeshFile& file, const NormalOptions& normals) {
+  return prepare_model(read_raw(file), normals, file.path);
+}
+
+Model shape_model(Shape shape, std::optional<int> segments, const NormalOptions& normals) {
+  RawModel raw;
+  raw.meshes.push_back(make_shape(shape, segments));
+  return prepare_model(std::move(raw), normals, "a shape");
+}
+
+std::vector<std::string> companions_of(const std::string& path) {
+  return read_raw({path, InputFile(path).bytes(), true}).companions;
+}
+
+bool is_mesh_path(const std::string& path) { return find_format(path) != nullptr; }
+
+void require_mesh_file(const std::string& path) {
+  require_readable(path);
+  format_of(path);
+}
+
+}  // namespace headlight

@@ -1,0 +1,75 @@
+// Geometry that is ready to draw.
+#pragma once
+
+#include <cstdint>
+
+#include "scene/scene.hpp"
+
+namespace headlight {
+
+using Index = std::uint32_t;
+constexpr Index no_index = ~Index{0};
+
+enum class Topology { faces, lines, points };
+
+/// One entry a vertex in each list that is not empty.
+struct Vertices {
+  std::vector<glm::vec3> positions;
+  std::vector<glm::vec3> normals;
+  std::vector<glm::vec2> uv;  // from the image's bottom left
+  std::vector<glm::vec2> uv2;
+  std::vector<glm::vec4> colors;
+  std::vector<glm::vec4> tangents;  // w is the bitangent's sign
+};
+
+/// Calls visit(a.list, b.list...) for each list but the positions.
+template <class Visit, class... Sets>
+void for_each_attribute(const Visit& visit, Sets&... sets) {
+  visit(sets.normals...);
+  visit(sets.uv...);
+  visit(sets.uv2...);
+  visit(sets.colors...);
+  visit(sets.tangents...);
+}
+
+/// A range of a mesh's indices with one material.
+struct Part {
+  std::size_t first = 0;
+  std::size_t count = 0;
+  int material = -1;    // in Model::materials, or none
+  bool paired = false;  // each face has a reversed twin, so only its front may be drawn
+};
+
+/// Bits 0 to 2 of a triangle's flags say that the edge from that corner is on its polygon's outline.
+constexpr std::uint8_t whole_outline = 7;
+constexpr std::uint8_t starts_face = 8;
+
+struct Mesh {
+  Topology topology = Topology::faces;
+  Vertices vertices;  // positions are centred and scaled to about 1, where floats serve best
+  glm::dmat4 to_file{1};
+  glm::vec3 half_extent{0};
+  float radius = 0;
+  std::vector<Index> indices;                // triples, pairs or single points
+  std::vector<std::uint8_t> triangle_flags;  // empty if every face is a triangle
+  std::vector<Part> parts;
+  bool closed = false;          // every shell is closed and wound outwards
+  bool colors_encoded = false;  // the file gave them as 8-bit sRGB
+  bool colors_translucent = false;
+};
+
+struct Instance {
+  std::size_t mesh = 0;
+  glm::dmat4 transform{1};
+};
+
+/// What a mesh file or a shape holds.
+struct Model {
+  std::vector<Mesh> meshes;
+  std::vector<Instance> instances;
+  std::vector<Material> materials;
+  std::vector<std::string> warnings;
+  std::vector<std::string> companions;  // the other files that it draws on: libraries, buffers and textures
+};
+
+}  // namespace headlight

@@ -1,0 +1,163 @@
+#include "mesh/prepare.hpp"
+
+#include <algorithm>
+#include <glm/gtc/matrix_transform.hpp>
+#include <map>
+
+#include "base/threads.hpp"
+#include "mesh/normals.hpp"
+#include "mesh/triangulate.hpp"
+#include "mesh/weld.hpp"
+
+namespace headlight {
+namespace {
+
+/// Centres the positions and scales them by a power of two, which loses no precision.
+void normalise_positions(RawMesh& raw, Mesh& mesh) {
+  std::vector<glm::vec3>& positions = raw.vertices.positions;
+  glm::vec3 low = positions[0];
+  glm::vec3 high = low;
+  for (const glm::vec3& position : positions) {
+    low = glm::min(low, position);
+    high = glm::max(high, position);
+  }
+  const glm::vec3 centre = low / 2.0F + high / 2.0F;
+  const glm::vec3 half = glm::max(high - centre, centre - low);
+  const float longest = std::max({half.x, half.y, half.z});
+  const float shrink = longest > 0 ? std::ldexp(1.0F, std::min(-std::ilogb(longest), 126)) : 1;
+  float square = 0;
+  for (glm::vec3& position : positions) {
+    position = (position - centre) * shrink;
+    square = std::max(square, glm::dot(position, position));
+  }
+  mesh.half_extent = half * shrink;
+  mesh.radius = std::sqrt(square);
+  const glm::dvec3 origin = raw.origin.value_or(glm::dvec3(0)) + glm::dvec3(centre);
+  mesh.to_file = glm::scale(glm::translate(glm::dmat4(1), origin), glm::dvec3(1.0 / shrink));
+}
+
+/// Joins vertices that differ in nothing, and returns the sites of those that remain.
+std::vector<Index> weld(RawMesh& raw) {
+  bool by_position_alone = true;
+  for_each_attribute([&](const auto& values) { by_position_alone = by_position_alone && values.empty(); },
+                     raw.vertices);
+  if (by_position_alone) {
+    const std::vector<Index> sites = find_sites(raw.vertices.positions);
+    if (!sites.empty()) {
+      for (Index& corner : raw.faces.corners) corner = sites[corner];
+    }
+  }
+  merge_indices(raw);
+  if (by_position_alone) return {};
+  return find_sites(raw.vertices.positions);
+}
+
+/// Some writers leave alpha at 0 throughout, and nobody means a mesh to be invisible.
+void settle_alpha(std::vector<glm::vec4>& colors, Mesh& mesh) {
+  const bool unused =
+      std::all_of(colors.begin(), colors.end(), [](const glm::vec4& color) { return color.a == 0; });
+  for (glm::vec4& color : colors) {
+    if (unused) color.a = 1;
+    mesh.colors_translucent = mesh.colors_translucent || color.a < 1;
+  }
+}
+
+/// Ranges of faces by material and pairing, each in the file's order.
+using FaceGroups = std::map<std::pair<int, bool>, std::vector<std::pair<std::size_t, std::size_t>>>;
+
+FaceGroups group_faces(const RawMesh& raw, const std::vector<FaceRole>& roles) {
+  FaceGroups groups;
+  for (std::size_t run = 0; run < raw.runs.size(); ++run) {
+    const std::size_t end = run + 1 < raw.runs.size() ? raw.runs[run + 1].first_face : raw.faces.count();
+    for (std::size_t first = raw.runs[run].first_face; first < end;) {
+      const FaceRole role = roles.empty() ? FaceRole::single : roles[first];
+      std::size_t last = roles.empty() ? end : first + 1;
+      while (last < end && roles[last] == role) ++last;
+      if (role != FaceRole::repeat)
+        groups[{raw.runs[run].material, role == FaceRole::paired}].emplace_back(first, last);
+      first = last;
+    }
+  }
+  return groups;
+}
+
+void build_parts(RawMesh& raw, const std::vector<FaceRole>& roles, Mesh& mesh) {
+  const FaceGroups groups = group_faces(raw, roles);
+  if (raw.faces.ends.empty() && roles.empty() && groups.size() == 1) {
+    mesh.indices = std::move(raw.faces.corners);
+    mesh.parts = {{0, mesh.indices.size(), groups.begin()->first.first, false}};
+    return;
+  }
+  mesh.indices.reserve(3 * (raw.faces.corners.size() - 2 * raw.faces.count()));
+  for (const auto& [kind, ranges] : groups) {
+    const std::size_t start = mesh.indices.size();
+    for (const auto& [first, end] : ranges) {
+      for (std::size_t face = first; face < end; ++face) triangulate(raw.faces[face], mesh);
+    }
+    mesh.parts.push_back({start, mesh.indices.size() - start, kind.first, kind.second});
+  }
+}
+
+/// Finds the normals that are missing, and whether the mesh is closed. Returns the faces' roles.
+std::vector<FaceRole> complete_surface(RawMesh& raw, const std::vector<Index>& sites, double crease_angle,
+                                       Mesh& mesh) {
+  const bool has_all_normals = clean_normals(raw.vertices.normals);
+  if (!raw.vertices.normals.empty()) rewind_against_normals(raw.faces, raw.vertices);
+  Faces renumbered;
+  if (!sites.empty()) {
+    renumbered = raw.faces;
+    for (Index& corner : renumbered.corners) corner = sites[corner];
+  }
+  const Faces& by_site = sites.empty() ? raw.faces : renumbered;
+
+  std::vector<FaceRole> roles;
+  bool watertight = false;
+  parallel_for(2, [&](std::size_t job) {
+    if (job == 0) {
+      roles = find_doubled_faces(by_site);
+    } else {
+      watertight = is_watertight(by_site);
+      mesh.closed = watertight && is_wound_outwards(by_site, raw.vertices.positions);
+    }
+  });
+  // A repeat may be what balanced an edge, and it is about to go.
+  mesh.closed = mesh.closed && std::find(roles.begin(), roles.end(), FaceRole::repeat) == roles.end();
+  if (!has_all_normals)
+    generate_normals(raw.faces, raw.vertices, {by_site, sites, crease_angle, !watertight, roles});
+  return roles;
+}
+
+}  // namespace
+
+Mesh prepare(RawMesh raw, const NormalOptions& normals, std::size_t material_count) {
+  Mesh mesh;
+  mesh.topology = raw.topology;
+  mesh.colors_encoded = raw.colors_encoded;
+  if (normals.source == NormalSource::generated) raw.vertices.normals.clear();
+  raw.runs.insert(raw.runs.begin(), MaterialRun{});
+  for (MaterialRun& run : raw.runs) {
+    if (static_cast<std::size_t>(run.material) >= material_count) run.material = -1;
+  }
+
+  std::vector<Index> sites;
+  if (raw.topology == Topology::faces) {
+    sites = weld(raw);
+  } else {
+    merge_indices(raw);
+  }
+  normalise_positions(raw, mesh);
+  settle_alpha(raw.vertices.colors, mesh);
+  if (raw.topology == Topology::faces) {
+    const std::vector<FaceRole> roles = complete_surface(raw, sites, normals.crease_angle, mesh);
+    mesh.vertices = std::move(raw.vertices);
+    build_parts(raw, roles, mesh);
+  } else {
+    clean_normals(raw.vertices.normals);
+    mesh.vertices = std::move(raw.vertices);
+    mesh.indices = std::move(raw.faces.corners);
+    mesh.parts = {{0, mesh.indices.size(), raw.runs.back().material, false}};
+  }
+  return mesh;
+}
+
+}  // namespace headlight

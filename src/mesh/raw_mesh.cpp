@@ -1,0 +1,59 @@
+#include "mesh/raw_mesh.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "base/error.hpp"
+#include "base/limits.hpp"
+
+namespace headlight {
+
+void Faces::list_triangles(std::size_t corner_count) {
+  for (Index end = 3; end <= corner_count; end += 3) ends.push_back(end);
+}
+
+void Faces::append(const Faces& more) {
+  if (!ends.empty() || !more.ends.empty()) {
+    if (ends.empty()) list_triangles(corners.size());
+    for (std::size_t face = 1; face <= more.count(); ++face) {
+      ends.push_back(static_cast<Index>(corners.size() + more.start(face)));
+    }
+  }
+  corners.insert(corners.end(), more.corners.begin(), more.corners.end());
+}
+
+void RawMesh::color_last_face(const glm::vec4& color, std::size_t size) {
+  indexed.colors.resize(faces.corners.size() - size, no_index);
+  if (vertices.colors.empty() || vertices.colors.back() != color) vertices.colors.push_back(color);
+  indexed.colors.resize(faces.corners.size(), static_cast<Index>(vertices.colors.size() - 1));
+}
+
+void RawMesh::rescale_byte_colors() {
+  std::vector<glm::vec4>& colors = vertices.colors;
+  if (std::none_of(colors.begin(), colors.end(), [](const glm::vec4& c) {
+        return std::max({c.r, c.g, c.b}) > 2;
+      }))
+    return;
+  colors_encoded = true;
+  for (glm::vec4& color : colors)
+    color = glm::vec4(glm::vec3(color) / 255.0F, color.a > 1 ? color.a / 255 : color.a);
+}
+
+void RawMesh::become_point_cloud() {
+  topology = Topology::points;
+  faces.corners.resize(vertices.positions.size());
+  std::iota(faces.corners.begin(), faces.corners.end(), 0);
+  for_each_attribute(
+      [&](auto& values) {
+        if (values.size() != vertices.positions.size()) values.clear();
+      },
+      vertices);
+}
+
+void require_within_triangle_limit(std::uint64_t triangles, std::string_view name) {
+  if (triangles > limits::triangles) {
+    throw bad_input("{}: {} triangles are past the limit of 100,000,000 triangles", name, triangles);
+  }
+}
+
+}  // namespace headlight

@@ -1,0 +1,100 @@
+// Geometry as a file gives it: what every reader produces, and prepare() takes.
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "mesh/mesh.hpp"
+
+namespace headlight {
+
+/// Polygons of any size, as runs of corners.
+struct Faces {
+  std::vector<Index> corners;
+  std::vector<Index> ends;  // one past each face's last corner; empty while every face is a triangle
+
+  [[nodiscard]] std::size_t count() const { return ends.empty() ? corners.size() / 3 : ends.size(); }
+  [[nodiscard]] std::size_t start(std::size_t face) const {
+    if (ends.empty()) return 3 * face;
+    return face == 0 ? 0 : ends[face - 1];
+  }
+  [[nodiscard]] std::size_t size(std::size_t face) const { return start(face + 1) - start(face); }
+  [[nodiscard]] std::span<const Index> operator[](std::size_t face) const {
+    return {&corners[start(face)], size(face)};
+  }
+
+  /// Makes a face of the last `size` corners, at least three.
+  void close_face(std::size_t size) {
+    if (size == 3 && ends.empty()) return;
+    if (ends.empty()) list_triangles(corners.size() - size);
+    ends.push_back(static_cast<Index>(corners.size()));
+  }
+  void append(const Faces& more);
+
+ private:
+  void list_triangles(std::size_t corner_count);
+};
+
+/// For each attribute that a file indexes apart from the positions: one index a corner, or no_index.
+struct CornerIndices {
+  std::vector<Index> normals, uv, uv2, colors, tangents;
+};
+
+struct MaterialRun {
+  std::size_t first_face = 0;
+  int material = -1;
+};
+
+struct RawMesh {
+  Topology topology = Topology::faces;
+  std::optional<glm::dvec3> origin;  // of the positions, so that survey coordinates fit floats
+  Vertices vertices;
+  CornerIndices indexed;
+  Faces faces;  // for lines and points, only `corners` is used
+  std::vector<MaterialRun> runs;
+  bool colors_encoded = false;
+
+  void add_position(const glm::dvec3& position) {
+    if (!origin) origin = position;
+    vertices.positions.emplace_back(position - *origin);
+  }
+
+  /// Gives the face just added one colour. Faces that get none keep no_index.
+  void color_last_face(const glm::vec4& color, std::size_t size);
+
+  /// For formats whose colours run to 1, since some writers count to 255 all the same.
+  void rescale_byte_colors();
+
+  /// Makes every vertex a point, for a file with no faces.
+  void become_point_cloud();
+};
+
+struct RawModel {
+  std::vector<RawMesh> meshes;
+  std::optional<std::vector<Instance>> instances;  // by default each mesh once, where it is
+  std::vector<Material> materials;
+  std::vector<std::string> companions;  // other files that were read, apart from the materials' maps
+  std::vector<std::string> warnings;
+};
+
+/// Twice the polygon's area, along its normal.
+inline glm::vec3 area_vector(std::span<const Index> face, const std::vector<glm::vec3>& positions) {
+  const glm::vec3 first = positions[face[0]];
+  glm::vec3 sum = glm::cross(positions[face[1]] - first, positions[face[2]] - first);
+  for (std::size_t i = 3; i < face.size(); ++i) {
+    sum += glm::cross(positions[face[i - 1]] - first, positions[face[i]] - first);
+  }
+  return sum;
+}
+
+/// The unit vector, or zero for one that has no direction.
+inline glm::vec3 unit_or_zero(const glm::vec3& vector) {
+  const glm::dvec3 wide(vector);  // the square of a tiny face's area underflows a float
+  const double square = glm::dot(wide, wide);
+  return square > 0 && std::isfinite(square) ? glm::vec3(wide * (1 / std::sqrt(square))) : glm::vec3(0);
+}
+
+/// Refuses a file or shape that is past the limit.
+void require_within_triangle_limit(std::uint64_t triangles, std::string_view name);
+
+}  // namespace headlight

@@ -1,0 +1,254 @@
+// Wavefront OBJ. The text is cut into slices that are read on all cores: once to count their vertices,
+// so that each knows where its own go and what a negative index means, and once for the values.
+#include <numeric>
+#include <utility>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "base/threads.hpp"
+#include "mesh/readers/mtl.hpp"
+#include "mesh/readers/scanner.hpp"
+
+namespace headlight {
+namespace {
+
+struct Counts {
+  std::size_t positions = 0;
+  std::size_t uv = 0;
+  std::size_t normals = 0;
+};
+
+struct Slice {
+  Scanner scanner;
+  Counts next = {};  // after counting, how many it has; then the index of its next one of each
+  std::size_t face_count = 0;
+  std::optional<Scanner> first_position = {};
+  Faces faces = {};
+  CornerIndices indexed = {};
+  std::vector<Index> lines = {};
+  std::vector<Index> points = {};
+  std::vector<std::pair<std::size_t, std::string_view>> materials = {};  // from which of its faces on
+  std::vector<std::pair<std::size_t, glm::vec4>> colors = {};            // by vertex
+};
+
+/// Keywords are lower case, but files typed in capitals are unambiguous.
+bool is(std::string_view word, std::string_view keyword) {
+  if (word.size() != keyword.size()) return false;
+  return word.size() == 1 ? (word[0] | ' ') == keyword[0] : equal_ignoring_case(word, keyword);
+}
+
+void count_statements(Slice& slice) {
+  for (Scanner scanner = slice.scanner; scanner.find_word(); scanner.next_line()) {
+    const std::string_view word = scanner.word();
+    if (is(word, "v")) {
+      if (slice.next.positions++ == 0) slice.first_position = scanner;
+    } else if (is(word, "f")) {
+      ++slice.face_count;
+    } else if (is(word, "vt")) {
+      ++slice.next.uv;
+    } else if (is(word, "vn")) {
+      ++slice.next.normals;
+    }
+  }
+}
+
+class SliceReader {
+ public:
+  SliceReader(Slice& slice, RawMesh& mesh)
+      : slice_(slice), scanner_(slice.scanner), mesh_(mesh), all_(mesh.vertices) {}
+
+  void read() {
+    slice_.faces.corners.reserve(3 * slice_.face_count);
+    for (; scanner_.find_word(); scanner_.next_line()) {
+      const std::string_view word = scanner_.word();
+      if (is(word, "v")) {
+        read_position();
+      } else if (is(word, "f") || is(word, "fo")) {
+        read_face();
+      } else if (is(word, "vt")) {
+        const double u = scanner_.number_or_zero();
+        all_.uv[claim(slice_.next.uv, all_.uv)] = {u, scanner_.at_line_end() ? 0 : scanner_.number_or_zero()};
+      } else if (is(word, "vn")) {
+        all_.normals[claim(slice_.next.normals, all_.normals)] = scanner_.normal();
+      } else if (is(word, "usemtl")) {
+        slice_.materials.emplace_back(slice_.faces.count(), scanner_.name());
+      } else if (is(word, "l")) {
+        add_polyline(read_position_list());
+      } else if (is(word, "p")) {
+        for (const Index index : read_position_list()) slice_.points.push_back(index);
+      }
+    }
+  }
+
+ private:
+  template <class T>
+  std::size_t claim(std::size_t& next, const std::vector<T>& values) {
+    if (next == values.size()) scanner_.fail("a continued line is not understood");
+    return next++;
+  }
+
+  /// After x, y and z comes a weight, which only curves use, or a colour.
+  void read_position() {
+    const std::size_t vertex = claim(slice_.next.positions, all_.positions);
+    all_.positions[vertex] = scanner_.vector() - *mesh_.origin;
+    glm::vec4 extra(1);
+    int count = 0;
+    while (count < 4 && !scanner_.at_line_end()) extra[count++] = static_cast<float>(scanner_.number());
+    if (count >= 3) slice_.colors.emplace_back(vertex, extra);
+  }
+
+  Index read_index(std::size_t so_far, std::size_t total, std::string_view things) {
+    const std::int64_t typed = scanner_.integer();
+    const auto index =
+        static_cast<std::uint64_t>(typed < 0 ? static_cast<std::int64_t>(so_far) + typed : typed - 1);
+    if (index >= total) scanner_.fail(index_problem(typed, total, things) + ", numbered from 1");
+    return static_cast<Index>(index);
+  }
+
+  /// Exporters write indices of normals and texture coordinates that they then leave out altogether.
+  void read_attribute(std::vector<Index>& indices, std::size_t so_far, std::size_t total,
+                      std::string_view things) {
+    if (scanner_.at_word_end()) return;
+    if (total == 0) {
+      scanner_.integer();
+      return;
+    }
+    indices.resize(slice_.faces.corners.size() - 1, no_index);
+    indices.push_back(read_index(so_far, total, things));
+  }
+
+  void read_face() {
+    std::vector<Index>& corners = slice_.faces.corners;
+    const std::size_t first = corners.size();
+    while (!scanner_.at_line_end()) {
+      corners.push_back(read_index(slice_.next.positions, all_.positions.size(), "vertices"));
+      if (!scanner_.take('/')) continue;
+      if (!scanner_.take('/')) {
+        read_attribute(slice_.indexed.uv, slice_.next.uv, all_.uv.size(), "texture coordinates");
+        if (!scanner_.take('/')) continue;
+      }
+      read_attribute(slice_.indexed.normals, slice_.next.normals, all_.normals.size(), "normals");
+    }
+    if (corners.size() - first < 3) scanner_.fail("a face needs three corners");
+    slice_.faces.close_face(corners.size() - first);
+  }
+
+  std::vector<Index> read_position_list() {
+    std::vector<Index> list;
+    while (!scanner_.at_line_end()) {
+      list.push_back(read_index(slice_.next.positions, all_.positions.size(), "vertices"));
+      if (!scanner_.at_word_end()) scanner_.word();
+    }
+    return list;
+  }
+
+  void add_polyline(const std::vector<Index>& list) {
+    for (std::size_t i = 1; i < list.size(); ++i)
+      slice_.lines.insert(slice_.lines.end(), {list[i - 1], list[i]});
+  }
+
+  Slice& slice_;
+  Scanner scanner_;
+  const RawMesh& mesh_;
+  Vertices& all_;
+};
+
+/// Counts the slices, and makes room in `mesh` for all their vertices.
+std::vector<Slice> cut_into_slices(const MeshFile& file, RawMesh& mesh) {
+  constexpr std::size_t slice_bytes = std::size_t{1} << 20;
+  const Scanner whole(file.bytes, file.path);
+  std::vector<Slice> slices;
+  for (std::size_t at = 0; at < file.bytes.size(); at += slice_bytes)
+    slices.push_back({whole.slice(at, at + slice_bytes)});
+  parallel_for(slices.size(), [&](std::size_t i) { count_statements(slices[i]); });
+
+  Counts total;
+  std::size_t face_count = 0;
+  for (Slice& slice : slices) {
+    if (slice.first_position && !mesh.origin) mesh.origin = slice.first_position->vector();
+    const Counts own = std::exchange(slice.next, total);
+    total = {total.positions + own.positions, total.uv + own.uv, total.normals + own.normals};
+    face_count += slice.face_count;
+  }
+  require_within_triangle_limit(face_count, file.path);
+  mesh.vertices.positions.resize(total.positions);
+  mesh.vertices.uv.resize(total.uv);
+  mesh.vertices.normals.resize(total.normals);
+  mesh.faces.corners.reserve(3 * face_count);
+  return slices;
+}
+
+void append_indices(std::vector<Index>& all, const std::vector<Index>& more, std::size_t corners_before) {
+  if (more.empty()) return;
+  all.resize(corners_before, no_index);
+  all.insert(all.end(), more.begin(), more.end());
+}
+
+/// Colours run to 1, though some writers count to 255.
+void gather_colors(const std::vector<Slice>& slices, RawMesh& mesh) {
+  for (const Slice& slice : slices) {
+    for (const auto& [vertex, color] : slice.colors) {
+      mesh.vertices.colors.resize(mesh.vertices.positions.size(), glm::vec4(1));
+      mesh.vertices.colors[vertex] = color;
+    }
+  }
+  mesh.rescale_byte_colors();
+}
+
+/// Lines and points share the faces' positions and colours.
+void add_loose(RawModel& model, Topology topology, const std::vector<Slice>& slices,
+               std::vector<Index> Slice::*list) {
+  RawMesh loose;
+  for (const Slice& slice : slices) {
+    loose.faces.corners.insert(loose.faces.corners.end(), (slice.*list).begin(), (slice.*list).end());
+  }
+  if (loose.faces.corners.empty()) return;
+  const RawMesh& shared = model.meshes[0];
+  loose.topology = topology;
+  loose.origin = shared.origin;
+  loose.vertices.positions = shared.vertices.positions;
+  loose.vertices.colors = shared.vertices.colors;
+  loose.colors_encoded = shared.colors_encoded;
+  if (!shared.runs.empty()) loose.runs = {{0, shared.runs[0].material}};
+  model.meshes.push_back(std::move(loose));
+}
+
+}  // namespace
+
+RawModel read_obj(const MeshFile& file) {
+  RawModel model;
+  const auto materials = read_material_libraries(file, model);
+  if (file.names_only) return model;
+
+  RawMesh mesh;
+  std::vector<Slice> slices = cut_into_slices(file, mesh);
+  parallel_for(slices.size(), [&](std::size_t i) { SliceReader(slices[i], mesh).read(); });
+  for (const Slice& slice : slices) {
+    for (const auto& [face, name] : slice.materials) {
+      const auto found = materials.find(name);
+      mesh.runs.push_back({mesh.faces.count() + face, found != materials.end() ? found->second : -1});
+      if (found == materials.end() && !materials.empty() && model.warnings.empty()) {
+        model.warnings.push_back(
+            fmt::format("{}: no library defines the material {}", file.path, excerpt(name)));
+      }
+    }
+    append_indices(mesh.indexed.uv, slice.indexed.uv, mesh.faces.corners.size());
+    append_indices(mesh.indexed.normals, slice.indexed.normals, mesh.faces.corners.size());
+    mesh.faces.append(slice.faces);
+  }
+  gather_colors(slices, mesh);
+  model.meshes.push_back(std::move(mesh));
+  add_loose(model, Topology::lines, slices, &Slice::lines);
+  add_loose(model, Topology::points, slices, &Slice::points);
+
+  RawMesh& first = model.meshes[0];
+  if (model.meshes.size() == 1 && first.faces.corners.empty()) {
+    first.become_point_cloud();
+  } else {
+    if (first.indexed.uv.empty()) first.vertices.uv.clear();
+    if (first.indexed.normals.empty()) first.vertices.normals.clear();
+  }
+  return model;
+}
+
+}  // namespace headlight

@@ -1,0 +1,21 @@
+// One reader for each format. A new format is a function here and a row in load.cpp.
+#pragma once
+
+#include "mesh/raw_mesh.hpp"
+
+namespace headlight {
+
+struct MeshFile {
+  std::string path;
+  std::string_view bytes;
+  bool names_only = false;  // only the companions and materials are wanted, so geometry may be skipped
+};
+
+RawModel read_off(const MeshFile& file);
+RawModel read_obj(const MeshFile& file);
+RawModel read_ply(const MeshFile& file);
+RawModel read_stl(const MeshFile& file);
+RawModel read_gltf(const MeshFile& file);
+RawModel read_with_assimp(const MeshFile& file);
+
+}  // namespace headlight

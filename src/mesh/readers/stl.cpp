@@ -1,0 +1,159 @@
+// STL, text and binary. A facet's normal only says which side is its front.
+#include <algorithm>
+#include <array>
+#include <span>
+#include <utility>
+
+#include "base/text.hpp"
+#include "base/threads.hpp"
+#include "mesh/readers/readers.hpp"
+#include "mesh/readers/scanner.hpp"
+#include "mesh/weld.hpp"
+
+namespace headlight {
+namespace {
+
+constexpr std::size_t header_bytes = 80;
+constexpr std::size_t facet_bytes = 50;
+
+/// STL repeats each vertex about six times. Remembering recent ones drops most repeats while they are
+/// still in the cache; welding finds the rest.
+class RecentVertices {
+ public:
+  Index add(const glm::vec3& position, std::vector<glm::vec3>& positions) {
+    Index& slot = slots_[position_hash(position) % slots_.size()];
+    if (slot >= positions.size() || positions[slot] != position) {
+      slot = static_cast<Index>(positions.size());
+      positions.push_back(position);
+    }
+    return slot;
+  }
+
+ private:
+  std::array<Index, 8192> slots_{};
+};
+
+/// Only a normal that is clearly the reverse counts, since some exporters write one for all facets.
+void close_facet(RawMesh& mesh, std::size_t size, const glm::vec3& stated) {
+  const std::span<Index> face = std::span(mesh.faces.corners).last(size);
+  const glm::vec3 area = area_vector(face, mesh.vertices.positions);
+  if (glm::dot(area, stated) < 0 && glm::dot(unit_or_zero(area), unit_or_zero(stated)) < -0.99F) {
+    std::reverse(face.begin(), face.end());
+  }
+  mesh.faces.close_face(size);
+}
+
+RawMesh read_text(Scanner scanner) {
+  RawMesh mesh;
+  RecentVertices recent;
+  glm::vec3 normal(0);
+  std::size_t corners = 0;
+  bool in_solid = false;
+  while (scanner.find_word()) {
+    const std::string_view word = scanner.word();
+    const auto is = [&](std::string_view keyword) { return equal_ignoring_case(word, keyword); };
+    if (is("vertex")) {
+      const glm::dvec3 position = scanner.vector();
+      if (!mesh.origin) mesh.origin = position;
+      mesh.faces.corners.push_back(recent.add(position - *mesh.origin, mesh.vertices.positions));
+      ++corners;
+    } else if (is("normal")) {
+      normal = scanner.normal();
+    } else if (is("endloop") || is("endfacet") || is("end") || is("endsolid") || is("solid")) {
+      if (corners == 1 || corners == 2) scanner.fail("a facet needs three vertices");
+      if (corners > 0) close_facet(mesh, std::exchange(corners, 0), std::exchange(normal, glm::vec3(0)));
+      const bool ends_solid = is("endsolid") || (is("end") && equal_ignoring_case(scanner.word(), "solid"));
+      in_solid = !ends_solid;
+      if (ends_solid || is("solid")) scanner.rest_of_line();
+    } else if (is("color")) {
+      scanner.rest_of_line();
+    } else if (!is("facet") && !is("outer") && !is("loop")) {
+      scanner.step_back(word.size());
+      scanner.fail_expecting("an STL keyword");
+    }
+  }
+  if (in_solid || corners > 0) scanner.fail("the file ends before \"endsolid\"; is it truncated?");
+  return mesh;
+}
+
+/// Five bits a channel. Materialise Magics, which writes COLOR= in the header, clears the top bit of a
+/// coloured facet and puts red lowest; VisCAM and SolidView set it and put blue lowest.
+void read_facet_colors(const MeshFile& file, std::size_t count, RawMesh& mesh) {
+  const bool magics = file.bytes.substr(0, header_bytes).find("COLOR=") != std::string_view::npos;
+  ByteReader reader(file.bytes, header_bytes + 4, std::endian::little, file.path);
+  for (std::size_t facet = 0; facet < count; ++facet) {
+    reader.skip(facet_bytes - 2);
+    const auto bits = reader.read<std::uint16_t>();
+    if ((bits >> 15 == 1) == magics || bits == 0) continue;
+    const glm::vec3 color = glm::vec3(bits & 31, bits >> 5 & 31, bits >> 10 & 31) / 31.0F;
+    mesh.colors_encoded = true;
+    const glm::vec4 rgba(magics ? color : glm::vec3(color.b, color.g, color.r), 1);
+    if (mesh.vertices.colors.empty() || mesh.vertices.colors.back() != rgba)
+      mesh.vertices.colors.push_back(rgba);
+    mesh.indexed.colors.resize(3 * count, no_index);
+    std::fill_n(&mesh.indexed.colors[3 * facet], 3, static_cast<Index>(mesh.vertices.colors.size() - 1));
+  }
+}
+
+RawMesh read_facets(ByteReader reader, std::size_t count) {
+  RawMesh part;
+  RecentVertices recent;
+  part.faces.corners.reserve(3 * count);
+  part.vertices.positions.reserve(count);
+  for (std::size_t facet = 0; facet < count; ++facet) {
+    const glm::vec3 normal = reader.vector();
+    for (int corner = 0; corner < 3; ++corner) {
+      const glm::vec3 position = reader.vector();
+      checked_position(position, reader);
+      part.faces.corners.push_back(recent.add(position, part.vertices.positions));
+    }
+    close_facet(part, 3, normal);
+    reader.skip(2);
+  }
+  return part;
+}
+
+RawMesh read_binary(const MeshFile& file) {
+  ByteReader reader(file.bytes, 0, std::endian::little, file.path);
+  reader.skip(header_bytes);
+  const std::size_t count = checked_count(reader.read<std::uint32_t>(), facet_bytes, "triangles", reader);
+
+  constexpr std::size_t facets_per_part = 65536;
+  std::vector<RawMesh> parts(count / facets_per_part + 1);
+  parallel_ranges(count, facets_per_part, [&](std::size_t first, std::size_t end) {
+    ByteReader own = reader;
+    own.skip(first * facet_bytes);
+    parts[first / facets_per_part] = read_facets(own, end - first);
+  });
+
+  RawMesh mesh = std::move(parts[0]);
+  std::vector<glm::vec3>& positions = mesh.vertices.positions;
+  mesh.faces.corners.reserve(3 * count);
+  positions.reserve(count);
+  for (RawMesh& part : std::span(parts).subspan(1)) {
+    for (Index& corner : part.faces.corners) corner += static_cast<Index>(positions.size());
+    mesh.faces.append(part.faces);
+    positions.insert(positions.end(), part.vertices.positions.begin(), part.vertices.positions.end());
+  }
+  read_facet_colors(file, count, mesh);
+  return mesh;
+}
+
+/// Many binary files start with "solid" too. But any count below 2^24 has a zero byte, and text has none.
+bool is_text(std::string_view bytes) {
+  if (bytes.starts_with("\xFF\xFEs") || bytes.starts_with("\xFF\xFES"))
+    return true;  // for the scanner to refuse
+  const std::string_view start = bytes.substr(0, header_bytes + 4);
+  return std::none_of(start.begin(), start.end(), [](unsigned char c) { return c < '\t'; });
+}
+
+}  // namespace
+
+RawModel read_stl(const MeshFile& file) {
+  RawModel model;
+  if (file.names_only) return model;
+  model.meshes.push_back(is_text(file.bytes) ? read_text({file.bytes, file.path}) : read_binary(file));
+  return model;
+}
+
+}  // namespace headlight

@@ -1,0 +1,13 @@
+// The built-in shapes: centred, within [-1, 1], with exact normals and texture coordinates.
+#pragma once
+
+#include "mesh/raw_mesh.hpp"
+
+namespace headlight {
+
+RawMesh make_shape(Shape shape, std::optional<int> segments);
+
+/// Refuses too few segments to make the shape, or enough to pass the limit on triangles.
+void require_valid_segments(Shape shape, std::optional<int> segments);
+
+}  // namespace headlight

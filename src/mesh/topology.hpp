@@ -1,0 +1,23 @@
+// How a mesh's faces fit together. `faces` here index sites, so equal positions have equal indices.
+#pragma once
+
+#include "mesh/raw_mesh.hpp"
+
+namespace headlight {
+
+enum class FaceRole : std::uint8_t {
+  single,
+  paired,  // it has a reversed twin, and each shows only its front
+  repeat   // an earlier face is the same, so it is left out
+};
+
+/// One role a face, or none if every face is single.
+std::vector<FaceRole> find_doubled_faces(const Faces& faces);
+
+/// Whether every edge is used as often in one direction as in the other.
+bool is_watertight(const Faces& faces);
+
+/// Whether each connected shell of a watertight mesh encloses a positive volume.
+bool is_wound_outwards(const Faces& faces, const std::vector<glm::vec3>& positions);
+
+}  // namespace headlight

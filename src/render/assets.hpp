@@ -1,0 +1,15 @@
+// What a frame needs from files, already in memory.
+#pragma once
+
+#include "image/decode.hpp"
+#include "mesh/mesh.hpp"
+
+namespace headlight {
+
+struct Assets {
+  std::vector<std::shared_ptr<const Model>> models;  // one for each object with a mesh, depth first
+  std::map<std::string, std::shared_ptr<const Texture>> textures;  // by path; one that was lost is absent
+  std::string model_source;                                        // the lighting model's GLSL
+};
+
+}  // namespace headlight

@@ -1,0 +1,91 @@
+#include "report/report.hpp"
+
+#include <algorithm>
+
+#include "base/input_file.hpp"
+#include "base/output_file.hpp"
+#include "base/text.hpp"
+
+namespace headlight {
+
+double Entry::ms() const {
+  double sum = 0;
+  for (const auto& pass : passes) sum += pass.second;
+  return sum;
+}
+
+std::string Report::tally() const {
+  std::vector<std::string> parts;
+  for (const Status status :
+       {Status::failed, Status::mismatch, Status::pending, Status::ok, Status::skipped}) {
+    const auto count = std::count_if(entries.begin(), entries.end(),
+                                     [&](const Entry& entry) { return entry.status == status; });
+    if (count > 0) parts.push_back(fmt::format("{} {}", count, word_for(status)));
+  }
+  return parts.empty() ? "nothing to report" : joined(parts, ", ");
+}
+
+bool Report::passed() const {
+  return std::none_of(entries.begin(), entries.end(),
+                      [](const Entry& entry) { return entry.is_bad() || entry.status == Status::pending; });
+}
+
+std::vector<std::pair<std::string, double>> Report::pass_totals() const {
+  StepTimes totals;
+  for (const Entry& entry : entries) {
+    for (const auto& [name, ms] : entry.passes) add_time(totals, name, ms);
+  }
+  std::vector<std::pair<std::string, double>> named;
+  for (const StepTime& total : totals) named.emplace_back(total.name, total.ms);
+  return named;
+}
+
+Report report_of_run(const Plan& plan, const RunResult& result) {
+  const Input& first = plan.inputs[0];
+  Report report{first.study ? first.study->document.grid.title : "",
+                result.device ? result.device->renderer : "",
+                {},
+                result.unused_references,
+                plan.request.reference.tolerance.level};
+  if (report.title.empty())
+    report.title = plan.inputs.size() == 1 ? first.argument : counted(plan.inputs.size(), "input");
+  for (const Product& product : plan.share()) {
+    for (std::size_t index = product.first; index < product.first + product.count; ++index) {
+      const FrameResult& frame = result.frames[index - result.first_frame];
+      Entry& entry = report.entries.emplace_back(Entry{plan.frame_name(index), frame.status, frame.message});
+      for (const StepTime& pass : frame.passes) entry.passes.emplace_back(pass.name, pass.ms);
+      if (frame.status == Status::failed || frame.status == Status::pending || frame.spread ||
+          product.output.path == "-")
+        continue;
+      entry.image = product.output.path;
+      if (const auto compared = result.comparisons.find(entry.image); compared != result.comparisons.end())
+        entry.expected = compared->second.expected;
+    }
+  }
+  return report;
+}
+
+void write_report(const std::string& path, const Report& report) {
+  const std::string extension = extension_of(path);
+  if (extension == ".html" || extension == ".htm") return write_file(path, html_report(report));
+  write_file(path, extension == ".xml" ? junit_report(report) : markdown_report(report));
+}
+
+std::string markup_escaped(std::string_view text) {
+  std::string escaped;
+  for (const char32_t c : code_points(text)) {
+    const bool forbidden =
+        (c < ' ' && c != '\n' && c != '\t') || c == 0xFFFE || c == 0xFFFF;  // by XML 1.0, even as references
+    if (c == '<' || c == '>' || c == '&' || c == '"' || c == '\'' || c < ' ' || c > '~') {
+      escaped += c == '<'   ? "&lt;"
+                 : c == '>' ? "&gt;"
+                 : c == '&' ? "&amp;"
+                            : fmt::format("&#{};", forbidden ? 0xFFFDU : static_cast<unsigned>(c));
+    } else {
+      escaped += static_cast<char>(c);
+    }
+  }
+  return escaped;
+}
+
+}  // namespace headlight

@@ -1,0 +1,49 @@
+// What a run or a comparison has to tell, and its three written forms.
+#pragma once
+
+#include "batch/plan.hpp"
+#include "batch/results.hpp"
+
+namespace headlight {
+
+/// A frame, or one thing that was compared.
+struct Entry {
+  std::string name;
+  Status status = Status::ok;
+  std::string message = {};
+  std::string image = {};     // the file that shows it, if any
+  std::string expected = {};  // that file's reference
+  std::vector<std::pair<std::string, double>> passes = {};
+
+  [[nodiscard]] bool is_bad() const { return status == Status::failed || status == Status::mismatch; }
+  [[nodiscard]] double ms() const;
+};
+
+struct Report {
+  std::string title;
+  std::string device;
+  std::vector<Entry> entries;
+  std::vector<std::string> unused_references;
+  int tolerance_level = Tolerance{}.level;
+
+  /// Such as "62 ok, 2 mismatch".
+  [[nodiscard]] std::string tally() const;
+  [[nodiscard]] bool passed() const;
+
+  /// Each pass's time, summed over the entries, in order of first appearance.
+  [[nodiscard]] std::vector<std::pair<std::string, double>> pass_totals() const;
+};
+
+Report report_of_run(const Plan& plan, const RunResult& result);
+
+/// By the extension: .html, .xml for JUnit, and anything else Markdown.
+void write_report(const std::string& path, const Report& report);
+
+std::string html_report(const Report& report);
+std::string junit_report(const Report& report);
+std::string markdown_report(const Report& report);
+
+/// For XML and HTML, in text and in quoted attributes.
+std::string markup_escaped(std::string_view text);
+
+}  // namespace headlight

@@ -1,0 +1,85 @@
+// Written a frame at a time, so that a million frames need no tree in memory.
+#include <nlohmann/json.hpp>
+#include <utility>
+
+#include "base/output_file.hpp"
+#include "report/timings.hpp"
+
+namespace headlight {
+namespace {
+
+std::string quoted_text(std::string_view text) { return json_text(Json(text)); }
+
+/// To the nanosecond, so that a frame's printed passes add up to its printed time.
+std::string steps_text(const StepTimes& steps, const Spread* spread) {
+  std::string text = "[";
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    text += fmt::format(R"({}{{"name": "{}", "ms": {:.6f})", i > 0 ? ", " : "", steps[i].name, steps[i].ms);
+    if (spread != nullptr)
+      text += fmt::format(R"(, "min": {:.6f}, "p95": {:.6f})", spread->min[i].ms, spread->p95[i].ms);
+    text += '}';
+  }
+  return text + "]";
+}
+
+std::string frame_text(const Plan& plan, const Product& product, std::size_t index,
+                       const FrameResult& frame) {
+  const Spread* spread = frame.spread.get();
+  const bool has_output = spread == nullptr && !product.output.path.empty();
+  std::string text = fmt::format(R"({{"index": {}, "input": {}, "output": {}, "status": "{}", "ms": {:.6f})",
+                                 index, quoted_text(plan.input_of(index).argument),
+                                 has_output ? quoted_text(product.output.path) : "null",
+                                 word_for(frame.status), total_ms(frame.passes));
+  if (spread != nullptr) {
+    text += fmt::format(R"(, "min": {:.6f}, "p95": {:.6f}, "runs": {})", spread->total_min, spread->total_p95,
+                        spread->runs);
+    if (spread->vertices)
+      text += fmt::format(R"(, "vertex_invocations": {}, "fragment_invocations": {})", *spread->vertices,
+                          spread->fragments.value_or(0));
+  }
+  if (!frame.message.empty())
+    text += fmt::format(R"(, "{}": {})", frame.status == Status::failed ? "error" : "mismatch",
+                        quoted_text(frame.message));
+  text += R"(, "parameters": {)";
+  for (const Parameter& parameter : plan.parameters(index)) {
+    text += fmt::format("{}{}: {}", text.back() == '{' ? "" : ", ", quoted_text(parameter.axis->name),
+                        json_text(*parameter.step->value));
+  }
+  return text + fmt::format(R"(}}, "passes": {}, "cpu": {}}})", steps_text(frame.passes, spread),
+                            steps_text(frame.cpu, nullptr));
+}
+
+}  // namespace
+
+void write_timings(const std::string& path, const Plan& plan, const RunResult& result) {
+  const std::optional<DeviceInfo>& device = result.device;
+  const std::string device_text =
+      device ? fmt::format(R"({{"renderer": {}, "version": "{}", "software": {}}})",
+                           quoted_text(device->renderer), device->version, device->software)
+             : "null";
+  StepTimes setup{{"context", 0}, {"load", 0}, {"compile", 0}};
+  for (const StepTime& step : result.setup) add_time(setup, step.name, step.ms);
+
+  OutputFile file(path);
+  std::string text = fmt::format(R"({{
+  "format": {},
+  "device": {},
+  "clock": "{}",
+  "total_ms": {:.3f},
+  "plan": {{"hash": "{}", "frames": {}}},
+  "setup": {},
+  "frames": [)",
+                                 timings_format_version, device_text, result.gpu_clock ? "gpu" : "wall",
+                                 result.total_ms, plan.hash, plan.frames, steps_text(setup, nullptr));
+  for (const Product& product : plan.share()) {
+    for (std::size_t index = product.first; index < product.first + product.count; ++index) {
+      text += index == result.first_frame ? "\n    " : ",\n    ";
+      text += frame_text(plan, product, index, result.frames[index - result.first_frame]);
+      if (text.size() > 65536) file.write(std::exchange(text, ""));
+    }
+  }
+  file.write(text + "\n  ]\n}\n");
+  file.commit();
+}
+
+}  // namespace headlight

@@ -1,0 +1,150 @@
+// The scene format, declared once. Reading, -D, sweeps, printing, stamps, the schema and the reference
+// page are all walks over these tables.
+#pragma once
+
+#include <array>
+
+#include "base/limits.hpp"
+#include "scene/field.hpp"
+#include "scene/scene.hpp"
+
+namespace headlight {
+
+// clang-format off
+template <> inline constexpr std::array words<BuiltInModel>{"blinn-phong", "phong", "lambert", "unlit", "pbr"};
+template <> inline constexpr std::array words<Frequency>{"phong", "gouraud", "flat"};
+template <> inline constexpr std::array words<Term>{"all", "ambient", "diffuse", "specular", "emission"};
+template <> inline constexpr std::array words<Gamma>{"none", "srgb"};
+template <> inline constexpr std::array words<Projection>{"perspective", "orthographic"};
+template <> inline constexpr std::array words<Convention>{"opengl", "opencv"};
+template <> inline constexpr std::array words<LightType>{"directional", "point", "spot"};
+template <> inline constexpr std::array words<Space>{"world", "camera"};
+template <> inline constexpr std::array words<Shape>{"sphere", "cube", "plane", "cylinder", "torus", "knot"};
+template <> inline constexpr std::array words<NormalSource>{"file", "generated"};
+template <> inline constexpr std::array words<Backdrop>{"transparent", "environment"};
+template <> inline constexpr std::array words<Layer>{"depth", "id", "normal", "mask", "camera"};
+template <> inline constexpr std::array words<Wrap>{"repeat", "clamp", "mirror"};
+template <> inline constexpr std::array words<Filter>{"linear", "nearest"};
+
+template <> struct Table<Camera> {
+  static constexpr std::string_view name = "camera";
+  static constexpr std::tuple rows{
+    field("projection", &Camera::projection, "How space is flattened."),
+    field("position", &Camera::position, "The eye. Without it the camera looks from +Z (from -Y when Z is up) and fits the scene's bounding sphere."),
+    field("target", &Camera::target, "The point looked at and orbited: by default the centre of the scene, or the origin when position is given."),
+    field("up", &Camera::up, "The direction that is up in the picture."),
+    field("fov", &Camera::fov, "Vertical field of view, in degrees.", {0, 180, true}),
+    field("height", &Camera::height, "Height of an orthographic view, in scene units. Fitted by default.", positive),
+    field("near", &Camera::near, "Distance of the near clipping plane. Fitted by default."),
+    field("far", &Camera::far, "Distance of the far clipping plane. Fitted by default.", positive),
+    field("azimuth", &Camera::azimuth, "Degrees to orbit the target about up, positive towards +X."),
+    field("elevation", &Camera::elevation, "Degrees to orbit the target towards up."),
+    field("zoom", &Camera::zoom, "Magnifies the picture without moving the eye.", positive),
+    field("intrinsics", &Camera::intrinsics, "[fx, fy, cx, cy] in pixels, instead of fov. As in OpenCV, the centre of the top left pixel is (0, 0)."),
+    field("pose", &Camera::pose, "The camera-to-world matrix as four rows, instead of position."),
+    field("convention", &Camera::convention, "The axes of pose: opengl looks along -Z with Y up, opencv along +Z with Y down.")};
+};
+
+template <> struct Table<Light> {
+  static constexpr std::string_view name = "light";
+  static constexpr std::tuple rows{
+    field("name", &Light::name, "Names the light in a key: lights.NAME.intensity."),
+    field("type", &Light::type, "The kind of light."),
+    field("enabled", &Light::enabled, "Whether it shines."),
+    field("space", &Light::space, "What position, direction and target are relative to. A light in camera space moves with the camera."),
+    field("position", &Light::position, "Where a point or spot light is."),
+    field("direction", &Light::direction, "The way a directional or spot light travels."),
+    field("target", &Light::target, "A point to shine at from position, instead of direction."),
+    field("color", &Light::color, "The default for diffuse and specular.", non_negative),
+    field("diffuse", &Light::diffuse, "The colour that kd reflects.", non_negative),
+    field("specular", &Light::specular, "The colour that ks reflects.", non_negative),
+    field("ambient", &Light::ambient, "The colour that ka reflects. Attenuation and the cone apply; shadows do not.", non_negative),
+    field("intensity", &Light::intensity, "Scales diffuse, specular and ambient.", non_negative),
+    field("attenuation", &Light::attenuation, "Constant, linear and quadratic fall-off with distance.", non_negative),
+    field("cutoff", &Light::cutoff, "Half angle of a spot light's cone, in degrees; 180 is no cone.", {0, 180}),
+    field("exponent", &Light::exponent, "How quickly a spot light fades away from its axis.", non_negative),
+    field("shadow", &Light::shadow, "Whether it casts shadows; at most 4 lights can.")};
+};
+
+template <> struct Table<Material> {
+  static constexpr std::string_view name = "material";
+  static constexpr std::tuple rows{
+    field("kd", &Material::kd, "Diffuse colour; the base colour under pbr. Its default is 1 with a kd_map or vertex colours.", non_negative),
+    field("ka", &Material::ka, "Ambient colour; kd by default.", non_negative),
+    field("ks", &Material::ks, "Specular colour.", non_negative),
+    field("ke", &Material::ke, "Emitted colour.", non_negative),
+    field("shininess", &Material::shininess, "The specular exponent: higher gives a smaller highlight.", non_negative),
+    field("opacity", &Material::opacity, "1 is opaque and 0 invisible.", fraction),
+    field("reflectivity", &Material::reflectivity, "How far the colour is mixed towards the mirrored environment.", fraction),
+    field("metallic", &Material::metallic, "Under pbr: 0 is a dielectric and 1 a metal.", fraction),
+    field("roughness", &Material::roughness, "Under pbr: 0 is polished and 1 matte.", fraction),
+    field("vertex_colors", &Material::vertex_colors, "Whether the mesh's own colours multiply ka, kd and opacity."),
+    field("kd_map", &Material::kd_map, "An image that multiplies ka and kd; its alpha multiplies opacity."),
+    field("ks_map", &Material::ks_map, "An image that multiplies ks."),
+    field("ke_map", &Material::ke_map, "An image that multiplies ke, whose default is then 1."),
+    field("normal_map", &Material::normal_map, "Tangent-space normals, green pointing up. Used at phong frequency."),
+    field("uv_scale", &Material::uv_scale, "Multiplies texture coordinates."),
+    field("wrap", &Material::wrap, "What maps show outside [0, 1]."),
+    field("filter", &Material::filter, "How maps are sampled; linear uses mipmaps.")};
+};
+
+template <> struct Table<Object> {
+  static constexpr std::string_view name = "object";
+  static constexpr std::tuple rows{
+    field("name", &Object::name, "Names the object in a key: objects.NAME.scale."),
+    field("mesh", &Object::mesh, "A mesh file, or a built-in shape: centred and within [-1, 1]. The plane faces +Y."),
+    field("segments", &Object::segments, "Faces round a shape's curve (64 by default), or along the side of a cube or plane (1).", {1, 100'000}),
+    field("material", &Object::material, "A material or its name, laid over the mesh file's own. Children inherit it."),
+    field("back_material", &Object::back_material, "The material of back faces, when two_sided is true."),
+    field("scale", &Object::scale, "Applied first. A negative factor mirrors."),
+    field("rotate", &Object::rotate, "Degrees about X, then Y, then Z."),
+    field("translate", &Object::translate, "Applied last."),
+    field("fit", &Object::fit, "First centre the mesh and scale it into the unit sphere."),
+    field("normals", &Object::normals, "Whether to use the mesh's own normals, where it has them."),
+    field("crease_angle", &Object::crease_angle, "Generated normals smooth over faces within this many degrees of each other.", {0, 180}),
+    field("edges", &Object::edges, "Outlines the faces in this colour.", non_negative),
+    field("children", &Object::children, "Objects that move with this one.")};
+};
+
+template <> struct Table<Output> {
+  static constexpr std::string_view name = "output";
+  static constexpr std::tuple rows{
+    field("path", &Output::path, "Where images go: a template, as for -o."),
+    field("size", &Output::size, "Width and height in pixels. A grid's cell is 256 by default.", {1, limits::image_side}),
+    field("background", &Output::background, "What is behind the objects. A colour is stored as typed.", fraction),
+    field("antialias", &Output::antialias, "N, for N x N samples a pixel.", {1, 4}),
+    field("layers", &Output::layers, "Data to write beside each image."),
+    field("fps", &Output::fps, "Frames a second in a GIF.", {0.01, 50})};
+};
+
+template <> struct Table<Grid> {
+  static constexpr std::string_view name = "grid";
+  static constexpr std::tuple rows{
+    field("title", &Grid::title, "The sheet's heading."),
+    field("labels", &Grid::labels, "Whether to draw the title, axis names, values and margins."),
+    field("gap", &Grid::gap, "Pixels between cells.", {0, 1000}),
+    field("columns", &Grid::columns, "Where a sheet of one axis wraps. By default, up to 6 cells make a row, and more a square.", {1, limits::image_side})};
+};
+
+template <> struct Table<Scene> {
+  static constexpr std::string_view name = "scene";
+  static constexpr std::tuple rows{
+    field("lighting_model", &Scene::lighting_model, "A built-in model, or a .glsl file."),
+    field("shading_frequency", &Scene::shading_frequency, "Where the model is evaluated: at each sample, vertex or face."),
+    field("ambient", &Scene::ambient, "Light that comes from everywhere.", non_negative),
+    field("local_viewer", &Scene::local_viewer, "If false, every point is seen along the camera's axis, as by default in classic OpenGL."),
+    field("two_sided", &Scene::two_sided, "Light back faces with the reversed normal. If false they get the front's colour."),
+    field("term", &Scene::term, "Shows one term of the equation alone."),
+    field("gamma", &Scene::gamma, "none stores the result as computed; srgb decodes colours and encodes the result. By default srgb under pbr, else none."),
+    field("environment", &Scene::environment, "One equirectangular image, or six faces: +X, -X, +Y, -Y, +Z, -Z."),
+    field("camera", &Scene::camera, "The view."),
+    field("lights", &Scene::lights, "At most 64. By default, one white directional light in camera space."),
+    field("materials", &Scene::materials, "Materials by name."),
+    field("default_material", &Scene::default_material, "Stands in for the mesh's own material where it has none, and neither vertex colours nor a kd_map."),
+    field("objects", &Scene::objects, "What is drawn."),
+    field("output", &Scene::output, "The image."),
+    field("grid", &Scene::grid, "The sheet that the grid command makes.")};
+};
+// clang-format on
+
+}  // namespace headlight

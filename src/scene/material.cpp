@@ -1,0 +1,34 @@
+#include "scene/material.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "scene/fields.hpp"
+
+namespace headlight {
+
+Material laid_over(Material under, const Material& over) {
+  for_each_field<Material>([&](const auto& field) {
+    if (over.*field.member) under.*field.member = over.*field.member;
+  });
+  return under;
+}
+
+// A Blinn-Phong exponent of 2 / alpha^2 - 2 matches a microfacet lobe of width alpha, and glTF's alpha
+// is roughness squared: Walter et al. 2007, "Microfacet Models for Refraction through Rough Surfaces".
+
+void derive_pbr_values(Material& material) {
+  if (material.shininess) material.roughness.set(std::pow(2 / (material.shininess.value + 2), 0.25));
+}
+
+void derive_classic_values(Material& material) {
+  // With a map the factors are only upper bounds, so assume an ordinary surface.
+  const bool mapped = material.metallic_roughness_map.has_value();
+  const double roughness = material.roughness.value * (mapped ? 0.5 : 1);
+  const double metallic = mapped ? 0 : material.metallic.value;
+  const double alpha = std::max(roughness * roughness, 0.04);
+  material.shininess.set(std::max(2 / (alpha * alpha) - 2, 1.0));
+  material.ks.set({glm::mix(glm::dvec3(0.5), material.kd.value.value, metallic) * (1 - roughness)});
+}
+
+}  // namespace headlight

@@ -1,0 +1,78 @@
+// Materials, as both scenes and mesh files give them.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "scene/values.hpp"
+
+namespace headlight {
+
+enum class Wrap { repeat, clamp, mirror };
+enum class Filter { linear, nearest };
+
+/// A texture and how to sample it. A scene gives only the path; mesh files may give the rest.
+struct Map : FilePath {
+  std::shared_ptr<const std::string> embedded = nullptr;  // the encoded image; `path` then only names it
+  bool may_be_heights = false;                            // a "bump" map, used only if it holds normals
+  int uv_set = 0;
+  glm::mat3x2 transform{1};  // of texture coordinates, whose origin is the image's bottom left
+  Wrap wrap_u = Wrap::repeat;
+  Wrap wrap_v = Wrap::repeat;
+  Filter filter = Filter::linear;
+  bool operator==(const Map&) const = default;
+};
+
+/// What the alpha of kd_map and of vertex colours does.
+enum class AlphaMode { blend, mask, ignore };
+
+struct Material {
+  Given<Color> kd{grey(0.6)};
+  std::optional<Color> ka;
+  Given<Color> ks{grey(0.3)};
+  Given<Color> ke{grey(0)};
+  Given<double> shininess{32};
+  Given<double> opacity{1};
+  Given<double> reflectivity{0};
+  Given<double> metallic{0};
+  Given<double> roughness{0.5};
+  Given<bool> vertex_colors{true};
+  std::optional<Map> kd_map;
+  std::optional<Map> ks_map;
+  std::optional<Map> ke_map;
+  std::optional<Map> normal_map;
+  Given<Splat<glm::dvec2>> uv_scale;
+  Given<Wrap> wrap{Wrap::repeat};
+  Given<Filter> filter{Filter::linear};
+
+  // Only mesh files give these.
+  std::optional<Map> metallic_roughness_map;
+  std::optional<Map> opacity_map;
+  AlphaMode alpha_mode = AlphaMode::blend;
+  double alpha_cutoff = 0.5;
+  double normal_scale = 1;
+  bool unlit = false;
+  bool front_only = false;
+
+  bool operator==(const Material&) const = default;
+};
+
+/// Calls `visit` with each of the material's maps that is present.
+template <class AnyMaterial, class Visit>
+void for_each_map(AnyMaterial& material, const Visit& visit) {
+  for (auto* map : {&material.kd_map, &material.ks_map, &material.ke_map, &material.normal_map,
+                    &material.metallic_roughness_map, &material.opacity_map}) {
+    if (*map) visit(**map);
+  }
+}
+
+/// `under`, with every key that `over` names replaced.
+Material laid_over(Material under, const Material& over);
+
+/// For a file's classic material: sets the roughness that gives a highlight of the same width.
+void derive_pbr_values(Material& material);
+
+/// For a file's PBR material: sets the ks and shininess that look most like it.
+void derive_classic_values(Material& material);
+
+}  // namespace headlight

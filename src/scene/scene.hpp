@@ -1,0 +1,154 @@
+// Everything that decides one frame, with its defaults. fields.hpp gives each member its key and meaning.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <variant>
+
+#include "scene/material.hpp"
+
+namespace headlight {
+
+enum class BuiltInModel { blinn_phong, phong, lambert, unlit, pbr };
+enum class Frequency { phong, gouraud, flat };
+enum class Term { all, ambient, diffuse, specular, emission };
+enum class Gamma { none, srgb };
+enum class Projection { perspective, orthographic };
+enum class Convention { opengl, opencv };
+enum class LightType { directional, point, spot };
+enum class Space { world, camera };
+enum class Shape { sphere, cube, plane, cylinder, torus, knot };
+enum class NormalSource { file, generated };
+enum class Backdrop { transparent, environment };
+enum class Layer { depth, id, normal, mask, camera };
+
+using LightingModel = std::variant<BuiltInModel, FilePath>;
+using MeshSource = std::variant<Shape, FilePath>;
+using Background = std::variant<Backdrop, Color>;
+using MaterialUse = std::variant<std::string, Material>;  // a name in Scene::materials, or inline
+
+struct Camera {
+  Projection projection = Projection::perspective;
+  std::optional<glm::dvec3> position;
+  std::optional<glm::dvec3> target;
+  glm::dvec3 up{0, 1, 0};
+  double fov = 45;
+  std::optional<double> height;
+  std::optional<double> near;
+  std::optional<double> far;
+  double azimuth = 0;
+  double elevation = 0;
+  double zoom = 1;
+  std::optional<glm::dvec4> intrinsics;
+  std::optional<glm::dmat4> pose;
+  Convention convention = Convention::opengl;
+  bool operator==(const Camera&) const = default;
+};
+
+struct Light {
+  std::string name;
+  LightType type = LightType::directional;
+  bool enabled = true;
+  Space space = Space::world;
+  glm::dvec3 position{0};
+  Given<glm::dvec3> direction{{0, 0, -1}};
+  std::optional<glm::dvec3> target;
+  Color color = grey(1);
+  std::optional<Color> diffuse;
+  std::optional<Color> specular;
+  Color ambient = grey(0);
+  double intensity = 1;
+  glm::dvec3 attenuation{1, 0, 0};
+  double cutoff = 45;
+  double exponent = 0;
+  bool shadow = false;
+  bool operator==(const Light&) const = default;
+};
+
+struct Object {
+  std::string name;
+  std::optional<MeshSource> mesh;
+  std::optional<int> segments;
+  std::optional<MaterialUse> material;
+  std::optional<MaterialUse> back_material;
+  Splat<glm::dvec3> scale;
+  glm::dvec3 rotate{0};
+  glm::dvec3 translate{0};
+  bool fit = false;
+  NormalSource normals = NormalSource::file;
+  double crease_angle = 40;
+  std::optional<Color> edges;
+  std::vector<Object> children;
+  bool operator==(const Object&) const = default;
+};
+
+struct Output {
+  std::optional<PathTemplate> path;
+  Given<Splat<glm::ivec2>> size{{{800, 600}}};
+  Background background = Color{glm::dvec3(0), true};
+  int antialias = 2;
+  std::vector<Layer> layers;
+  double fps = 25;
+  bool operator==(const Output&) const = default;
+};
+
+struct Grid {
+  std::string title;
+  bool labels = true;
+  int gap = 4;
+  std::optional<int> columns;
+  bool operator==(const Grid&) const = default;
+};
+
+inline Light default_light() {
+  Light light;
+  light.space = Space::camera;
+  return light;
+}
+
+struct Scene {
+  LightingModel lighting_model = BuiltInModel::blinn_phong;
+  Frequency shading_frequency = Frequency::phong;
+  Color ambient = grey(0.15);
+  bool local_viewer = true;
+  bool two_sided = true;
+  Term term = Term::all;
+  std::optional<Gamma> gamma;
+  std::optional<OneOrMany<FilePath>> environment;
+  Camera camera;
+  std::vector<Light> lights{default_light()};
+  std::map<std::string, Material> materials;
+  std::optional<Material> default_material;
+  std::vector<Object> objects;
+  Output output;
+  Grid grid;
+  bool operator==(const Scene&) const = default;
+};
+
+inline bool uses_pbr(const Scene& scene) { return scene.lighting_model == LightingModel(BuiltInModel::pbr); }
+
+inline bool uses_srgb(const Scene& scene) {
+  return scene.gamma ? *scene.gamma == Gamma::srgb : uses_pbr(scene);
+}
+
+inline bool has_backdrop(const Scene& scene, Backdrop backdrop) {
+  return scene.output.background == Background(backdrop);
+}
+
+inline glm::ivec2 frame_size(const Scene& scene) { return scene.output.size.value.value; }
+
+inline const Material& material_of(const Scene& scene, const MaterialUse& use) {
+  const auto* name = std::get_if<std::string>(&use);
+  return name != nullptr ? scene.materials.at(*name) : std::get<Material>(use);
+}
+
+/// Calls `visit` with each object, depth first.
+template <class Objects, class Visit>
+void for_each_object(Objects& objects, const Visit& visit) {
+  for (auto& object : objects) {
+    visit(object);
+    for_each_object(object.children, visit);
+  }
+}
+
+}  // namespace headlight

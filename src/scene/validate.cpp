@@ -1,0 +1,94 @@
+#include "scene/validate.hpp"
+
+#include "base/error.hpp"
+#include "base/limits.hpp"
+#include "base/text.hpp"
+#include "scene/view.hpp"
+
+namespace headlight {
+namespace {
+
+void require(bool holds, std::string_view path, std::string_view otherwise) {
+  if (!holds) throw bad_input("{}: {}", path, otherwise);
+}
+
+bool is_rigid(const glm::dmat4& pose) {
+  const glm::dmat3 products = glm::transpose(glm::dmat3(pose)) * glm::dmat3(pose) - glm::dmat3(1);
+  const double skew = glm::length(products[0]) + glm::length(products[1]) + glm::length(products[2]);
+  return skew < 0.05 && !mirrors(pose) && glm::transpose(pose)[3] == glm::dvec4(0, 0, 0, 1);
+}
+
+void validate_camera(const Camera& camera) {
+  const bool perspective = camera.projection == Projection::perspective;
+  require(camera.up != glm::dvec3(0), "camera.up", "must not be zero");
+  require(!camera.position || *camera.position != camera.target.value_or(glm::dvec3(0)), "camera.position",
+          "is the same point as the target (the origin by default); move one of them");
+  require(!camera.position || !camera.pose, "camera.pose", "give either pose or position, not both");
+  require(!camera.pose || is_rigid(*camera.pose), "camera.pose",
+          "must be a rotation and a translation, as four rows of which the last is [0, 0, 0, 1]");
+  require(!camera.near || !perspective || *camera.near > 0, "camera.near", "must be above 0 in perspective");
+  require(!camera.near || !camera.far || *camera.near < *camera.far, "camera.near", "must be less than far");
+  if (!camera.intrinsics) return;
+  require(perspective, "camera.intrinsics", "needs the perspective projection");
+  require(camera.intrinsics->x > 0 && camera.intrinsics->y > 0, "camera.intrinsics",
+          "fx and fy must be above 0");
+}
+
+void validate_lights(const std::vector<Light>& lights) {
+  if (lights.size() > limits::lights) {
+    throw bad_input("lights: there are {}; the limit is {} lights", lights.size(), limits::lights);
+  }
+  int shadows = 0;
+  for (std::size_t i = 0; i < lights.size(); ++i) {
+    const Light& light = lights[i];
+    const auto check = [&](bool holds, std::string_view key, std::string_view otherwise) {
+      if (!holds) throw bad_input("lights.{}.{}: {}", i, key, otherwise);
+    };
+    check(!light.target || !light.direction, "target", "give either target or direction, not both");
+    check(light.direction.value != glm::dvec3(0), "direction", "must not be zero");
+    check(light.target != light.position, "target", "is the same point as position; move one of them");
+    check(light.attenuation != glm::dvec3(0), "attenuation", "at least one coefficient must be above 0");
+    shadows += light.enabled && light.shadow ? 1 : 0;
+  }
+  if (shadows > limits::shadow_lights) {
+    throw bad_input("lights: {} cast shadows; the limit is {} lights with shadows", shadows,
+                    limits::shadow_lights);
+  }
+}
+
+void validate_objects(const Scene& scene, const std::vector<Object>& objects, const std::string& list) {
+  for (std::size_t i = 0; i < objects.size(); ++i) {
+    const Object& object = objects[i];
+    if (!object.mesh && object.children.empty()) throw bad_input("{}.{}: needs a mesh or children", list, i);
+    for (const auto& [key, use] :
+         {std::pair{"material", &object.material}, {"back_material", &object.back_material}}) {
+      const std::string* name = *use ? std::get_if<std::string>(&**use) : nullptr;
+      if (name == nullptr || scene.materials.contains(*name)) continue;
+      std::vector<std::string> names;
+      for (const auto& entry : scene.materials) names.push_back(entry.first);
+      throw bad_input("{}.{}.{}: no material is named {}; {}", list, i, key, excerpt(*name),
+                      suggestion(*name, names));
+    }
+    if (!object.children.empty())
+      validate_objects(scene, object.children, fmt::format("{}.{}.children", list, i));
+  }
+}
+
+}  // namespace
+
+void validate(const Scene& scene) {
+  require(!scene.objects.empty(), "objects", R"(a scene needs at least one, such as [{"mesh": "sphere"}])");
+  validate_objects(scene, scene.objects, "objects");
+  validate_camera(scene.camera);
+  validate_lights(scene.lights);
+  const std::size_t faces = scene.environment ? scene.environment->items.size() : 1;
+  require(faces == 1 || faces == 6, "environment", "give one equirectangular image, or six faces");
+  require(scene.environment || !has_backdrop(scene, Backdrop::environment), "output.background",
+          "is \"environment\", but the scene has none; set environment to an image");
+  const glm::ivec2 size = frame_size(scene);
+  if (std::int64_t{size.x} * size.y > limits::image_pixels) {
+    throw bad_input("output.size: {} x {} is past the limit of 2^28 pixels an image", size.x, size.y);
+  }
+}
+
+}  // namespace headlight

@@ -1,0 +1,143 @@
+#include "scene/view.hpp"
+
+#include <algorithm>
+#include <glm/gtc/matrix_transform.hpp>
+
+namespace headlight {
+namespace {
+
+constexpr double framing_margin = 1.05;  // keeps a fitted sphere off the border
+
+glm::dmat4 rotation(double degrees, const glm::dvec3& axis) {
+  return glm::rotate(glm::dmat4(1), glm::radians(degrees), axis);
+}
+
+/// Changes a pose between the two conventions; it is its own inverse.
+glm::dmat4 in_convention(const glm::dmat4& pose, Convention convention) {
+  return convention == Convention::opencv ? glm::scale(pose, {1, -1, -1}) : pose;
+}
+
+glm::dmat4 orbited(const glm::dmat4& pose, const glm::dvec3& target, const Camera& camera) {
+  const glm::dmat4 turn = rotation(camera.azimuth, camera.up) * rotation(-camera.elevation, pose[0]);
+  return glm::translate(glm::dmat4(1), target) * turn * glm::translate(glm::dmat4(1), -target) * pose;
+}
+
+void fit_clipping(View& view, const Camera& camera, const Sphere& bounds) {
+  const double depth = -transform_point(glm::inverse(view.camera_to_world), bounds.centre).z;
+  const double reach = 1.01 * bounds.radius;
+  view.far = camera.far.value_or(std::max(depth + reach, reach));
+  view.near = camera.near.value_or(std::max(depth - reach, view.orthographic ? 0 : view.far * 1e-6));
+  if (view.near < view.far) return;
+  if (camera.far) {
+    view.near = view.far / 2;
+  } else {
+    view.far = 2 * view.near;
+  }
+}
+
+}  // namespace
+
+bool is_z_up(const Camera& camera) {
+  const glm::dvec3 up = glm::abs(camera.up);
+  return up.z > up.x && up.z > up.y;
+}
+
+glm::dmat4 look_along(const glm::dvec3& eye, const glm::dvec3& forward, glm::dvec3 up) {
+  const glm::dvec3 back = -glm::normalize(forward);
+  up = glm::normalize(up);
+  if (glm::length(glm::cross(up, back)) < 1e-9) {  // as if orbited there from the default view
+    up = std::abs(up.z) > 0.5 ? glm::dvec3(0, back.z, 0) : glm::dvec3(0, 0, -glm::dot(up, back));
+  }
+  const glm::dvec3 right = glm::normalize(glm::cross(up, back));
+  return {glm::dvec4(right, 0), glm::dvec4(glm::cross(back, right), 0), glm::dvec4(back, 0),
+          glm::dvec4(eye, 1)};
+}
+
+View fit_view(const Camera& camera, const Sphere& bounds, glm::ivec2 size) {
+  View view;
+  view.orthographic = camera.projection == Projection::orthographic;
+  view.principal = glm::dvec2(size) / 2.0;
+  view.focal = glm::dvec2(view.principal.y / std::tan(glm::radians(camera.fov) / 2));
+  if (camera.intrinsics) {
+    view.focal = *camera.intrinsics;
+    view.principal = glm::dvec2(camera.intrinsics->z, camera.intrinsics->w) + 0.5;
+  }
+
+  const glm::dvec3 target =
+      camera.target.value_or(camera.position || camera.pose ? glm::dvec3(0) : bounds.centre);
+  const double radius = framing_margin * (bounds.radius + glm::distance(target, bounds.centre));
+  glm::dmat4 pose(1);
+  if (camera.pose) {
+    pose = in_convention(*camera.pose, camera.convention);
+  } else if (camera.position) {
+    pose = look_along(*camera.position, target - *camera.position, camera.up);
+  } else {
+    const glm::dvec2 slopes = glm::dvec2(size) / (2.0 * view.focal);
+    const double distance = radius / std::sin(std::atan(std::min(slopes.x, slopes.y)));
+    const glm::dvec3 back = is_z_up(camera) ? glm::dvec3(0, -1, 0) : glm::dvec3(0, 0, 1);
+    pose = look_along(target + back * distance, -back, camera.up);
+  }
+  view.camera_to_world = orbited(pose, target, camera);
+
+  if (view.orthographic) {
+    view.focal =
+        glm::dvec2(camera.height ? size.y / *camera.height : std::min(size.x, size.y) / (2 * radius));
+  }
+  view.focal *= camera.zoom;
+  fit_clipping(view, camera, bounds);
+  return view;
+}
+
+glm::dmat4 projection_matrix(const View& view, glm::dvec2 low, glm::dvec2 high) {
+  const glm::dvec2 scale = 2.0 * view.focal / (high - low);
+  const glm::dvec2 shift = (2.0 * view.principal - low - high) / (high - low);
+  const double span = view.far - view.near;
+  glm::dmat4 matrix(0);
+  matrix[0].x = scale.x;
+  matrix[1].y = -scale.y;
+  if (view.orthographic) {
+    matrix[2].z = 1 / span;
+    matrix[3] = {shift, view.far / span, 1};
+  } else {
+    matrix[2] = {-shift, view.near / span, -1};
+    matrix[3].z = view.near * view.far / span;
+  }
+  return matrix;
+}
+
+Camera explicit_camera(const View& view, glm::ivec2 size, const Camera& original) {
+  Camera camera;
+  camera.pose = in_convention(view.camera_to_world, original.convention);
+  camera.convention = original.convention;
+  camera.up = original.up;
+  camera.near = view.near;
+  camera.far = view.far;
+  if (view.orthographic) {
+    camera.projection = Projection::orthographic;
+    camera.height = size.y / view.focal.y;
+  } else {
+    camera.intrinsics = glm::dvec4(view.focal, view.principal - 0.5);
+    camera.fov = glm::degrees(2 * std::atan(size.y / (2 * view.focal.y)));
+  }
+  return camera;
+}
+
+glm::dmat4 local_transform(const Object& object) {
+  const glm::dmat4 turn = rotation(object.rotate.z, {0, 0, 1}) * rotation(object.rotate.y, {0, 1, 0}) *
+                          rotation(object.rotate.x, {1, 0, 0});
+  return glm::translate(glm::dmat4(1), object.translate) * glm::scale(turn, object.scale.value);
+}
+
+glm::dvec3 light_direction(const Light& light) {
+  return glm::normalize(light.target ? *light.target - light.position : light.direction.value);
+}
+
+glm::dmat3 normal_matrix(const glm::dmat4& transform) {
+  const glm::dmat3 m(transform);
+  const glm::dmat3 cofactors(glm::cross(m[1], m[2]), glm::cross(m[2], m[0]), glm::cross(m[0], m[1]));
+  const double size = std::max({glm::length(cofactors[0]), glm::length(cofactors[1]),
+                                glm::length(cofactors[2]), std::numeric_limits<double>::min()});
+  return cofactors / (mirrors(transform) ? -size : size);
+}
+
+}  // namespace headlight
