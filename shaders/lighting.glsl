@@ -1,14 +1,11 @@
 // The one light loop, and how its sums become a colour. Every frequency and the relight pass call these;
-// they differ only in where. Positions are in camera space, divided by u_unit.
+// they differ only in where. Positions are in camera space, in the unit of ambient_row().w.
 #include "model_interface.glsl"
 #include "color.glsl"
 #include "environment.glsl"
+#include "rows.glsl"
 #include "MODEL"
 
-uniform float u_unit;
-uniform vec4 u_ambient;
-uniform vec4 u_lights[max(LIGHT_ROWS * LIGHT_COUNT, 1)];  // as pack_light() in shading.cpp lays them out
-uniform vec4 u_material[MATERIAL_ROWS];                   // as pack_material() does
 
 struct Material {
   vec3 kd; float opacity;
@@ -56,7 +53,7 @@ vec3 towards_eye(vec3 position) {
 }
 
 Surface surface_at(Point point, Material m) {
-  Surface surface = Surface(point.position * u_unit, point.normal, towards_eye(point.position),
+  Surface surface = Surface(point.position * ambient_row().w, point.normal, towards_eye(point.position),
                             m.ka * point.tint, m.kd * point.tint, m.ks, m.shininess, m.metallic, m.roughness);
 #ifdef PBR
   surface.roughness *= point.gloss.g;
@@ -69,22 +66,24 @@ Surface surface_at(Point point, Material m) {
 
 const int DIRECTIONAL = 0, POINT = 1, SPOT = 2;
 
-Terms shine(Surface surface, vec3 position, int index, int kind) {
+// The last three arguments are constants, so that what a light lacks costs nothing.
+Terms shine(Surface surface, vec3 position, int index, int kind, bool attenuated, bool has_ambient) {
   int row = LIGHT_ROWS * index;
-  vec3 l = u_lights[row].xyz;
+  vec3 l = light_row(row).xyz;
   float strength = 1.0;
   if (kind != DIRECTIONAL) {
     l -= position;
     float d2 = max(dot(l, l), 1e-30);
     float inverse_d = inversesqrt(d2);
     l *= inverse_d;
-    strength = 1.0 / (u_lights[row + 1].w + u_lights[row + 2].w * d2 * inverse_d + u_lights[row + 3].w * d2);
+    if (attenuated) strength = 1.0 / (light_row(row + 1).w + light_row(row + 2).w * d2 * inverse_d + light_row(row + 3).w * d2);
   }
   if (kind == SPOT) {
-    float cosine = dot(-l, u_lights[row + 4].xyz);
-    strength *= cosine >= u_lights[row + 4].w ? power(cosine, u_lights[row].w) : 0.0;
+    float cosine = dot(-l, light_row(row + 4).xyz);
+    strength *= cosine >= light_row(row + 4).w ? power(cosine, light_row(row).w) : 0.0;
   }
-  Terms t = shade(surface, Light(false, l, u_lights[row + 1].rgb, u_lights[row + 2].rgb, u_lights[row + 3].rgb));
+  vec3 ambient = has_ambient ? light_row(row + 1).rgb : vec3(0);
+  Terms t = shade(surface, Light(false, l, ambient, light_row(row + 2).rgb, light_row(row + 3).rgb));
   return Terms(strength * t.ambient, strength * t.diffuse, strength * t.specular);
 }
 
@@ -108,9 +107,10 @@ Reflected reflect_lights(Point point, Material material) {
   Surface surface = surface_at(point, material);
   Reflected sum;
   sum.matte = sum.glossy = vec3(0);
-  add(sum, shade(surface, Light(true, surface.n, u_ambient.rgb, vec3(0), vec3(0))), -1);
-  // Unrolled by a generated macro: in a real loop llvmpipe fetches each uniform lane by lane.
-#define ADD_LIGHT(index, kind, shadow) add(sum, shine(surface, point.position, index, kind), shadow);
+  add(sum, shade(surface, Light(true, surface.n, ambient_row().rgb, vec3(0), vec3(0))), -1);
+  // Unrolled by a generated macro, since llvmpipe would run every kind's code for every light.
+#define ADD_LIGHT(index, kind, attenuated, has_ambient, shadow) \
+  add(sum, shine(surface, point.position, index, kind, attenuated, has_ambient), shadow);
   FOR_EACH_LIGHT(ADD_LIGHT)
   return sum;
 }

@@ -1,9 +1,8 @@
 // Works out a sample's Point, and does with it what the pass needs.
 #include "lighting.glsl"
 #include "maps.glsl"
-#include "shadows.glsl"
-#define VARYING in
 #include "varyings.glsl"
+#include "shadows.glsl"
 
 uniform float u_edge_width;  // in samples, on each side of an edge
 uniform float u_normal_sign;  // -1 where mesh.vert has already reversed the normal
@@ -24,7 +23,7 @@ vec3 surface_normal(Material material) {
 #endif
 #else
 #ifdef NORMAL_MAP
-  vec3 bump = (2.0 * NORMAL_TEXEL(v_uv).xyz - 1.0) * vec3(vec2(material.normal_scale), 1);
+  vec3 bump = (2.0 * NORMAL_TEXEL.xyz - 1.0) * vec3(vec2(material.normal_scale), 1);
   vec3 front = u_normal_sign * n;
   vec3 tangent = unit(v_tangent.xyz - front * dot(front, v_tangent.xyz));
   n = u_normal_sign * unit(mat3(tangent, cross(front, tangent) * sign(v_tangent.w), front) * bump);
@@ -48,31 +47,26 @@ Point find_point(Material material, out float opacity) {
   alpha = v_color.a;
 #endif
 #ifdef KD_MAP
-  vec4 texel = KD_TEXEL(v_uv);
+  vec4 texel = KD_TEXEL;
   point.tint *= texel.rgb;
   alpha *= texel.a;
 #endif
 #ifdef OPACITY_MAP
-  vec4 mask = OPACITY_TEXEL(v_uv);
+  vec4 mask = OPACITY_TEXEL;
   alpha *= mask.a < 1.0 ? mask.a : mask.r;
 #endif
 #ifdef GLOSS_MAP
-  point.gloss = GLOSS_TEXEL(v_uv).rgb;
+  point.gloss = GLOSS_TEXEL.rgb;
 #endif
 #ifdef KE_MAP
-  point.glow = KE_TEXEL(v_uv).rgb;
+  point.glow = KE_TEXEL.rgb;
 #endif
 #ifdef EDGES
   vec3 dx = dFdx(v_outline), dy = dFdy(v_outline);
   point.edge = any(lessThan(v_outline, u_edge_width * sqrt(dx * dx + dy * dy))) ? 1.0 : 0.0;
 #endif
 #if SHADOW_COUNT > 0
-#ifdef LOOSE
-  vec3 face_normal = point.normal;
-#else
-  vec3 face_normal = unit(cross(unit(dFdx(v_position)), unit(dFdy(v_position))));
-#endif
-  point.visibility = visibilities(v_position, faceforward(face_normal, -point.normal, face_normal));
+point.visibility = visibilities(point.normal);
 #endif
 
 #if defined(ALPHA_MASK)
@@ -94,7 +88,7 @@ vec3 find_color(Point point, Material material) {
   Point late = point;
   late.tint = vec3(1);  // the vertex colours are in v_reflected already
 #ifdef KD_MAP
-  late.tint = KD_TEXEL(v_uv).rgb;
+  late.tint = KD_TEXEL.rgb;
 #endif
   return finish(combine(v_reflected, late, material), point, material);
 #else
@@ -143,7 +137,7 @@ void write(Point point, Material material, float opacity) {
 layout(location = 0) out vec4 o_normal_depth;
 layout(location = 1) out uint o_id;
 void write(Point point, Material material, float opacity) {
-  o_normal_depth = vec4(point.normal, -v_position.z * u_unit);
+  o_normal_depth = vec4(point.normal, -v_position.z * ambient_row().w);
   o_id = u_number;
 }
 
@@ -160,7 +154,7 @@ void write(Point point, Material material, float opacity) {
 #endif
 
 void main() {
-  Material material = unpack_material(u_material);
+  Material material = unpack_material(material_rows());
   float opacity;
   Point point = find_point(material, opacity);
   write(point, material, opacity);

@@ -1,7 +1,6 @@
 // Places a mesh's vertices, and at gouraud and flat frequency lights them.
 #include "lighting.glsl"
 #include "maps.glsl"
-#define VARYING out
 #include "varyings.glsl"
 
 // The locations follow enum Attribute in resources.cpp.
@@ -19,7 +18,11 @@ uniform mat4 u_to_view;
 uniform mat3 u_normal_to_view;  // negated for a draw of back faces
 uniform float u_handedness;     // -1 under a mirroring transform
 
+uniform vec4 u_uv_rows[2 * MAP_COUNT];  // each map's u and v as (factor of u, factor of v, offset, set)
+uniform mat4 u_view_to_light[max(SHADOW_COUNT, 1)];
+
 void main() {
+  carry_rows();
   gl_Position = u_to_clip * vec4(a_position, 1);
   v_position = (u_to_view * vec4(a_position, 1)).xyz;
   v_normal = unit(u_normal_to_view * a_normal);
@@ -35,7 +38,13 @@ void main() {
   point.tint = v_color.rgb;
 #endif
 #ifdef MAPPED
-  v_uv = vec4(a_uv, a_uv2);
+  for (int map = 0; map < MAP_COUNT; ++map) {
+    vec3 uv = vec3(u_uv_rows[2 * map].w > 0.5 ? a_uv2 : a_uv, 1);
+    v_uv[map] = vec2(dot(u_uv_rows[2 * map].xyz, uv), dot(u_uv_rows[2 * map + 1].xyz, uv));
+  }
+#endif
+#if SHADOW_COUNT > 0
+  for (int i = 0; i < SHADOW_COUNT; ++i) v_in_light[i] = (u_view_to_light[i] * vec4(v_position, 1)).xyz;
 #endif
 #ifdef NORMAL_MAP
   v_tangent = vec4(unit(mat3(u_to_view) * a_tangent.xyz), a_tangent.w * u_handedness);
@@ -46,9 +55,9 @@ void main() {
 
 #ifdef LIT_AT_VERTICES
 #if defined(PBR) && defined(GLOSS_MAP)
-  point.gloss = GLOSS_TEXEL(v_uv).rgb;  // roughness is no factor of a term, so it cannot wait
+  point.gloss = GLOSS_TEXEL.rgb;  // roughness is no factor of a term, so it cannot wait
 #endif
-  Material material = unpack_material(u_material);
+  Material material = unpack_material(material_rows());
   Reflected reflected = reflect_lights(point, material);
 #ifdef COMBINED_AT_SAMPLES
   v_reflected = reflected;

@@ -32,7 +32,7 @@ void main() {
   for (int i = 0; i < MATERIAL_ROWS; ++i) rows[i] = texelFetch(u_materials, MATERIAL_ROWS * int(position_material.w) + i);
   Material material = unpack_material(rows);
 #else
-  Material material = unpack_material(u_material);
+  Material material = unpack_material(material_rows());
 #endif
   o_color = vec4(stored(shade_point(point, material)), 1);
 }

@@ -2,15 +2,20 @@
 
 #if SHADOW_COUNT > 0
 layout(binding = SHADOW_UNIT) uniform sampler2DShadow u_shadow_maps[SHADOW_COUNT];
-uniform mat4 u_view_to_light[SHADOW_COUNT];
 uniform vec4 u_shadow_lens[SHADOW_COUNT];  // zoom, texels a side, and two terms that give the depth
 
 const int PARALLEL = 0, CONE = 1, CUBE = 2;
 
-float visibility(sampler2DShadow map, int kind, mat4 view_to_light, vec4 lens, vec3 position, vec3 face_normal) {
-  vec3 p = (view_to_light * vec4(position, 1)).xyz;
-  vec3 n = mat3(view_to_light) * face_normal;
+vec3 face_normal(vec3 position) { return unit(cross(unit(dFdx(position)), unit(dFdy(position)))); }
+
+// `p` is in the light's space, and `side` says which side of its face is the lit one.
+float visibility(sampler2DShadow map, int kind, vec4 lens, vec3 p, float side) {
   vec3 l = kind == PARALLEL ? vec3(0, 0, 1) : unit(-p);
+#ifdef LOOSE
+  vec3 n = l;
+#else
+  vec3 n = side * face_normal(p);
+#endif
   float reach = kind == PARALLEL ? 1.0 : kind == CONE ? abs(p.z) : max(abs(p.x), max(abs(p.y), abs(p.z)));
   // Lifts the point just clear of its own surface as far as the filter reads: 2 texels each way. Being
   // in texels, this holds at any scale.
@@ -42,9 +47,10 @@ float visibility(sampler2DShadow map, int kind, mat4 view_to_light, vec4 lens, v
   return mapped ? sum : 1.0;
 }
 
-vec4 visibilities(vec3 position, vec3 face_normal) {
+vec4 visibilities(vec3 normal) {
+  float side = dot(face_normal(v_position), normal) < 0.0 ? -1.0 : 1.0;
   vec4 result = vec4(1);
-#define LOOK_UP(i, kind) result[i] = visibility(u_shadow_maps[i], kind, u_view_to_light[i], u_shadow_lens[i], position, face_normal);
+#define LOOK_UP(i, kind) result[i] = visibility(u_shadow_maps[i], kind, u_shadow_lens[i], v_in_light[i], side);
   FOR_EACH_SHADOW(LOOK_UP)
   return result;
 }

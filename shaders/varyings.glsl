@@ -18,7 +18,10 @@ PER_FACE VARYING vec3 v_normal;
 PER_FACE VARYING vec4 v_color;
 #endif
 #ifdef MAPPED
-VARYING vec4 v_uv;
+VARYING vec2 v_uv[MAP_COUNT];
+#endif
+#if SHADOW_COUNT > 0
+VARYING vec3 v_in_light[SHADOW_COUNT];  // the position, in each shadow map's space
 #endif
 #ifdef NORMAL_MAP
 VARYING vec4 v_tangent;

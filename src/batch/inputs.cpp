@@ -91,7 +91,9 @@ std::shared_ptr<const Study> make_study(Document document, const Request& reques
   return study;
 }
 
-Document preview_document(const std::string& extension, bool grid) {
+/// A contact sheet shows its inputs as thumbnails would; a sweep gets lights that leave room for highlights.
+Document preview_document(const std::string& extension, const Request& request) {
+  const bool grid = request.grid && (request.inputs.size() == 1 || !request.sweeps.empty());
   Document document;
   patch_document(document, embedded_file("configs/preview.json"), {"the preview scene", ""});
   if (grid) patch_document(document, embedded_file("configs/preview-grid.json"), {"the preview scene", ""});
@@ -157,7 +159,7 @@ class InputResolver {
     std::shared_ptr<const Study>& study = studies_[request_.scene.empty() ? extension : ""];
     if (study) return study;
     Document document =
-        request_.scene.empty() ? preview_document(extension, request_.grid) : read_document(request_.scene);
+        request_.scene.empty() ? preview_document(extension, request_) : read_document(request_.scene);
     if (document.objects.empty()) document.objects.emplace_back();
     document.objects[0].mesh = stand_in;
     return study = make_study(std::move(document), request_);

@@ -21,11 +21,19 @@ const Input& first_good(const Plan& plan) {
 std::vector<SheetAxis> grid_axes(const Plan& plan) {
   std::vector<SheetAxis> axes;
   if (plan.inputs.size() > 1) {
-    std::map<std::string, int> uses;
-    for (const Input& input : plan.inputs) ++uses[input.name];
+    // Each is labelled by the shortest of its names that no other input shares.
+    const auto file_name = [](const Input& input) { return fs::path(input.argument).filename().string(); };
+    std::map<std::string, int> stems;
+    std::map<std::string, int> file_names;
+    for (const Input& input : plan.inputs) {
+      ++stems[input.name];
+      ++file_names[file_name(input)];
+    }
     SheetAxis& axis = axes.emplace_back();
-    for (const Input& input : plan.inputs)
-      axis.labels.push_back(uses[input.name] > 1 ? input.argument : input.name);
+    for (const Input& input : plan.inputs) {
+      const std::string longer = file_names[file_name(input)] > 1 ? input.argument : file_name(input);
+      axis.labels.push_back(stems[input.name] > 1 ? longer : input.name);
+    }
   }
   for (const Axis& axis : first_good(plan).study->axes) {
     axes.push_back({axis.name, {}});

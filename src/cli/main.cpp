@@ -1,11 +1,13 @@
 #include <csignal>
 
+#include "base/heap.hpp"
 #include "base/interrupt.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 
 int main(int argc, char** argv) {
   using namespace headlight;
+  prepare_heap();
   // A closed pipe or a file size limit is a failed write, with a message and a status like any other.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);

@@ -108,10 +108,10 @@ class Fan {
 
 std::vector<glm::vec3> mean_normals(const Faces& by_site, const std::vector<glm::vec3>& positions) {
   std::vector<glm::vec3> sums(positions.size(), glm::vec3(0));
-  for (std::size_t face = 0; face < by_site.count(); ++face) {
-    const glm::vec3 area = area_vector(by_site[face], positions);
-    for (const Index site : by_site[face]) sums[site] += area;
-  }
+  by_site.for_each([&](std::size_t /*face*/, auto corners) {
+    const glm::vec3 area = area_vector(corners, positions);
+    for (const Index site : corners) sums[site] += area;
+  });
   parallel_ranges(sums.size(), grain, [&](std::size_t first, std::size_t end) {
     for (std::size_t site = first; site < end; ++site) sums[site] = unit_or_zero(sums[site]);
   });
@@ -126,28 +126,27 @@ std::vector<Wedge> doubtful_wedges(const Smoothing& smoothing, const std::vector
   const auto least = static_cast<float>(std::cos(glm::radians(smoothing.crease_angle / 2)));
   std::vector<std::vector<Index>> found(faces.count() / grain + 1);
   parallel_ranges(faces.count(), grain, [&](std::size_t first, std::size_t end) {
-    for (std::size_t face = first; face < end; ++face) {
-      const glm::vec3 area = area_vector(faces[face], positions);
+    faces.for_each(first, end, [&](std::size_t /*face*/, auto corners) {
+      const glm::vec3 area = area_vector(corners, positions);
       const float threshold = least * static_cast<float>(glm::length(glm::dvec3(area)));
-      for (const Index site : faces[face]) {
+      for (const Index site : corners) {
         if (glm::dot(area, means[site]) < threshold) found[first / grain].push_back(site);
       }
-    }
+    });
   });
   std::vector<std::uint8_t> doubtful(positions.size());
   for (const std::vector<Index>& sites : found) {
     for (const Index site : sites) doubtful[site] = 1;
   }
   std::vector<Wedge> wedges;
-  std::vector<Index> next(positions.size() + 1);  // a counting sort
-  for (std::size_t face = 0; face < faces.count(); ++face) {
-    for (std::size_t corner = faces.start(face), end = faces.start(face + 1); corner < end; ++corner) {
-      const Index site = faces.corners[corner];
-      if (doubtful[site] == 0) continue;
-      wedges.push_back({site, static_cast<Index>(face), static_cast<Index>(corner)});
-      ++next[site + 1];
+  faces.for_each([&](std::size_t face, auto corners) {
+    for (const Index& site : corners) {
+      if (doubtful[site] != 0)
+        wedges.push_back({site, static_cast<Index>(face), static_cast<Index>(&site - faces.corners.data())});
     }
-  }
+  });
+  std::vector<Index> next(positions.size() + 1);  // a counting sort
+  for (const Wedge& wedge : wedges) ++next[wedge.site + 1];
   std::partial_sum(next.begin(), next.end(), next.begin());
   std::vector<Wedge> sorted(wedges.size());
   for (const Wedge& wedge : wedges) sorted[next[wedge.site]++] = wedge;

@@ -23,6 +23,21 @@ struct Faces {
     return {&corners[start(face)], size(face)};
   }
 
+  /// Calls visit(face, its corners). For triangles the span has a fixed size, so that loops over it unroll.
+  template <class Visit>
+  void for_each(std::size_t first, std::size_t end, const Visit& visit) const {
+    if (ends.empty()) {
+      for (std::size_t face = first; face < end; ++face)
+        visit(face, std::span<const Index, 3>(&corners[3 * face], 3));
+    } else {
+      for (std::size_t face = first; face < end; ++face) visit(face, (*this)[face]);
+    }
+  }
+  template <class Visit>
+  void for_each(const Visit& visit) const {
+    for_each(0, count(), visit);
+  }
+
   /// Makes a face of the last `size` corners, at least three.
   void close_face(std::size_t size) {
     if (size == 3 && ends.empty()) return;
@@ -78,7 +93,9 @@ struct RawModel {
 };
 
 /// Twice the polygon's area, along its normal.
-inline glm::vec3 area_vector(std::span<const Index> face, const std::vector<glm::vec3>& positions) {
+template <class Corners>
+[[gnu::always_inline]] inline glm::vec3 area_vector(const Corners& face,
+                                                    const std::vector<glm::vec3>& positions) {
   const glm::vec3 first = positions[face[0]];
   glm::vec3 sum = glm::cross(positions[face[1]] - first, positions[face[2]] - first);
   for (std::size_t i = 3; i < face.size(); ++i) {

@@ -124,8 +124,7 @@ void draw_primitives(const Draw& draw, Topology topology, bool rehearsal) {
 
 void FrameUniforms::set_on(Program& program) const {
   program.use();
-  program.set("u_unit", unit);
-  program.set("u_ambient", ambient);
+  program.set("u_ambient", glm::vec4(ambient, unit));
   program.set("u_lights", lights);
   program.set("u_view_to_environment", view_to_environment);
   program.set("u_view_to_light", view_to_light);

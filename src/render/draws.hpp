@@ -14,7 +14,7 @@ namespace headlight {
 
 /// What lasts as long as a context.
 struct Toolkit {
-  explicit Toolkit(bool deferred) : timeline(deferred) {}
+  explicit Toolkit(bool software) : programs(software), timeline(!software) {}
 
   Programs programs;
   Resources resources;
@@ -27,7 +27,7 @@ struct Toolkit {
 /// The uniforms that hold for a whole frame.
 struct FrameUniforms {
   float unit = 1;  // the length in the scene that is 1 in the shaders, which keeps any scale within floats
-  glm::vec4 ambient{0};
+  glm::vec3 ambient{0};
   std::vector<glm::vec4> lights;
   glm::mat3 view_to_environment{1};
   std::vector<glm::mat4> view_to_light;

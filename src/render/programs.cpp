@@ -46,12 +46,13 @@ Program& Programs::get(Shader shader, std::uint32_t features, int gbuffer_planes
   const Stopwatch watch;
   const bool draws_meshes = number < mesh_passes.size();
   std::string macros = lighting.macros + fmt::format("#define GBUFFER_PLANES {}\n", gbuffer_planes);
+  if (software_) macros += "#define CARRY_ROWS\n";
   if (draws_meshes) macros += fmt::format("#define PASS_{}\n", mesh_passes[number]);
   for (std::size_t bit = 0; bit < feature_macros.size(); ++bit) {
     if ((features >> bit & 1U) != 0) macros += fmt::format("#define {}\n", feature_macros[bit]);
   }
-  const std::string vertex = draws_meshes ? assemble_shader("mesh.vert", macros, lighting.model_source)
-                                          : assemble_shader("screen.vert", "", "");
+  const std::string vertex =
+      assemble_shader(draws_meshes ? "mesh.vert" : "screen.vert", macros, lighting.model_source);
   const std::string fragment =
       assemble_shader(draws_meshes ? "mesh.frag" : screen_files.at(number - mesh_passes.size()), macros,
                       lighting.model_source);

@@ -47,6 +47,8 @@ enum class Shader {
 
 class Programs {
  public:
+  explicit Programs(bool software) : software_(software) {}
+
   /// Selects the lighting that the next programs are for. `shadow_macros` come from ShadowMaps.
   void begin_frame(const Scene& scene, const std::string& model_source, const std::string& shadow_macros);
 
@@ -66,6 +68,7 @@ class Programs {
 
   Lighting lighting_for(std::string macros, std::string model_source);
 
+  bool software_;
   std::unordered_map<std::string, Variants> by_lighting_;
   Lighting lit_;
   Lighting unlit_;  // for the passes that only rasterise, so that they survive a change of lights

@@ -62,7 +62,7 @@ void store_normals_and_depths(const std::uint8_t* pixels, const Rect& rows, Rend
 }  // namespace
 
 // The variable lets tests take the GPU's path on a machine that has none.
-Renderer::Renderer(bool software) : kit_(!software || std::getenv("HEADLIGHT_TREAT_AS_GPU") != nullptr) {
+Renderer::Renderer(bool software) : kit_(software && std::getenv("HEADLIGHT_TREAT_AS_GPU") == nullptr) {
   glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
   glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
   glDisable(GL_DITHER);
@@ -101,7 +101,7 @@ void Renderer::draw(const Scene& scene, const Assets& assets, const RenderOption
   const View view = result->view = fit_view(scene.camera, bounds_, size);
   Drawing drawing{kit_, scene, stage, result->times, view, {}};
   drawing.uniforms.unit = static_cast<float>(bounds_.radius);
-  drawing.uniforms.ambient = glm::vec4(working_color(scene.ambient, scene), 0);
+  drawing.uniforms.ambient = working_color(scene.ambient, scene);
   drawing.uniforms.lights = pack_lights(scene, view, drawing.uniforms.unit);
   kit_.programs.begin_frame(scene, assets.model_source, shadows_.aim(scene, stage, view, bounds_));
   environment_.update(drawing, assets);

@@ -57,7 +57,9 @@ std::string light_macros(const Scene& scene) {
   int index = 0;
   int shadows = 0;
   for (const Light* light : enabled_lights(scene)) {
-    each += fmt::format(" DO({}, {}, {})", index++, light_kind(*light), light->shadow ? shadows++ : -1);
+    each += fmt::format(" DO({}, {}, {}, {}, {})", index++, light_kind(*light),
+                        light->attenuation != Light{}.attenuation, light->ambient.value != glm::dvec3(0),
+                        light->shadow ? shadows++ : -1);
   }
   return fmt::format("#define LIGHT_COUNT {}\n#define SHADOW_COUNT {}\n#define FOR_EACH_LIGHT(DO){}\n", index,
                      shadows, each);
@@ -113,6 +115,7 @@ bool reads_blurred_environment(std::string_view model_source) {
 
 std::string assemble_shader(std::string_view file, std::string_view macros, std::string_view model_source) {
   std::string text = "#version 450 core\n";
+  text += file.ends_with(".frag") ? "#define FRAGMENT_SHADER\n#define VARYING in\n" : "#define VARYING out\n";
   for (const auto& [name, value] : {std::pair<const char*, int>{"LIGHT_ROWS", light_rows},
                                     {"MATERIAL_ROWS", MaterialRows{}.size()},
                                     {"MAP_COUNT", map_slot_count},

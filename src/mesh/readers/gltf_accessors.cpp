@@ -196,8 +196,6 @@ std::map<std::string, Numbers> read_attributes(const GltfData& data, const tinyg
   if (const tinygltf::Value& packed = extension(primitive.extensions, "KHR_draco_mesh_compression");
       packed.IsObject()) {
     attributes = decode_draco(data, primitive, packed);
-  } else if (primitive.indices >= 0) {
-    attributes["indices"] = data.accessor(primitive.indices);
   }
   for (const auto& [name, accessor] : primitive.attributes) {
     if (!attributes.contains(name)) attributes[name] = data.accessor(accessor);

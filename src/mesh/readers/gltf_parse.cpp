@@ -71,6 +71,13 @@ void vet(nlohmann::json& json, const std::string& path) {
     }
   }
   json.erase("animations");
+  // tinygltf refuses indices with no buffer view, as Draco's have, but lets any attribute through.
+  for (nlohmann::json& mesh : json["meshes"]) {
+    for (nlohmann::json& primitive : mesh["primitives"]) {
+      if (primitive.contains("indices")) primitive["attributes"]["indices"] = primitive["indices"];
+      primitive.erase("indices");
+    }
+  }
   if (!json.contains("buffers")) return;
   for (nlohmann::json& buffer : json["buffers"]) {
     const std::string uri = buffer.value("uri", "");

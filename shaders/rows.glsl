@@ -1,0 +1,35 @@
+// The lights and the material, as rows of four numbers that render/shading.cpp packs.
+//
+// In a fragment shader, Mesa 22's llvmpipe fetches every uniform lane by lane, which takes longer than
+// the lighting itself. Flat inputs cost one load. So with CARRY_ROWS the vertex shader hands on the
+// material and as many lights as the varyings have room for; what goes unread is optimised away.
+
+uniform vec4 u_ambient;  // w is the length in the scene that is 1 here
+uniform vec4 u_material[MATERIAL_ROWS];
+uniform vec4 u_lights[max(LIGHT_ROWS * LIGHT_COUNT, 1)];
+
+#if defined(CARRY_ROWS) && !defined(LIT_AT_VERTICES)
+#define CARRIED
+const int CARRIED_LIGHT_ROWS = LIGHT_ROWS * clamp(LIGHT_COUNT, 1, SHADOW_COUNT > 1 ? 2 : 3);
+flat VARYING vec4 v_ambient;
+flat VARYING vec4 v_material[MATERIAL_ROWS];
+flat VARYING vec4 v_lights[CARRIED_LIGHT_ROWS];
+#endif
+
+#if defined(CARRIED) && defined(FRAGMENT_SHADER)
+vec4 ambient_row() { return v_ambient; }
+vec4[MATERIAL_ROWS] material_rows() { return v_material; }
+vec4 light_row(int row) { return row < CARRIED_LIGHT_ROWS ? v_lights[min(row, CARRIED_LIGHT_ROWS - 1)] : u_lights[row]; }
+#else
+vec4 ambient_row() { return u_ambient; }
+vec4[MATERIAL_ROWS] material_rows() { return u_material; }
+vec4 light_row(int row) { return u_lights[row]; }
+#endif
+
+void carry_rows() {
+#if defined(CARRIED) && !defined(FRAGMENT_SHADER)
+  v_ambient = u_ambient;
+  v_material = u_material;
+  for (int row = 0; row < min(CARRIED_LIGHT_ROWS, LIGHT_ROWS * LIGHT_COUNT); ++row) v_lights[row] = u_lights[row];
+#endif
+}
