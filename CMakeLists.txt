@@ -10,7 +10,6 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-option(HEADLIGHT_TESTS "Build the programs that the tests need" ON)
 option(HEADLIGHT_FUZZERS "Build the libFuzzer targets (needs Clang)" OFF)
 
 include(cmake/dependencies.cmake)
@@ -41,3 +40,11 @@ set_source_files_properties(${unhurried} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:R
 file(GLOB commands CONFIGURE_DEPENDS src/cli/*.cpp)
 add_executable(headlight ${commands})
 target_link_libraries(headlight PRIVATE headlight_core CLI11::CLI11)
+
+# The benchmark's baseline, with the compiler's own defaults.
+add_executable(plain EXCLUDE_FROM_ALL scripts/benchmark/plain.cpp)
+set_target_properties(plain PROPERTIES COMPILE_OPTIONS "")
+target_link_libraries(plain PRIVATE EGL OpenGL assimp)
+
+add_subdirectory(tests/fuzz)
+include(cmake/install.cmake)

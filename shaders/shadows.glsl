@@ -8,6 +8,11 @@ const int PARALLEL = 0, CONE = 1, CUBE = 2;
 
 vec3 face_normal(vec3 position) { return unit(cross(unit(dFdx(position)), unit(dFdy(position)))); }
 
+vec3 major_axis(vec3 p) {
+  vec3 size = abs(p);
+  return size.x >= max(size.y, size.z) ? vec3(1, 0, 0) : size.y >= size.z ? vec3(0, 1, 0) : vec3(0, 0, 1);
+}
+
 // `p` is in the light's space, and `side` says which side of its face is the lit one.
 float visibility(sampler2DShadow map, int kind, vec4 lens, vec3 p, float side) {
   vec3 l = kind == PARALLEL ? vec3(0, 0, 1) : unit(-p);
@@ -16,17 +21,17 @@ float visibility(sampler2DShadow map, int kind, vec4 lens, vec3 p, float side) {
 #else
   vec3 n = side * face_normal(p);
 #endif
-  float reach = kind == PARALLEL ? 1.0 : kind == CONE ? abs(p.z) : max(abs(p.x), max(abs(p.y), abs(p.z)));
+  vec3 axis = kind == CUBE ? major_axis(p) : vec3(0, 0, 1);
+  float reach = kind == PARALLEL ? 1.0 : abs(dot(p, axis));
   // Lifts the point just clear of its own surface as far as the filter reads: 2 texels each way. Being
   // in texels, this holds at any scale.
   float texel = 2.0 * reach / (lens.x * lens.y);
-  p += texel * (n * (0.2 + 2.9 * length(cross(n, l))) + 0.3 * l);
+  p += texel * (n * (0.2 + 2.9 * length(cross(n, axis))) + 0.3 * l);
 
   vec2 face = vec2(0);
   vec2 faces = vec2(1);
   if (kind == CUBE) {  // three columns for the axes, two rows for the signs
-    vec3 size = abs(p);
-    face.x = size.x >= max(size.y, size.z) ? 0.0 : size.y >= size.z ? 1.0 : 2.0;
+    face.x = dot(major_axis(p), vec3(0, 1, 2));
     p = face.x == 0.0 ? p.yzx : face.x == 1.0 ? p.zxy : p;
     face.y = p.z > 0.0 ? 1.0 : 0.0;
     p.z = -abs(p.z);
@@ -43,7 +48,7 @@ float visibility(sampler2DShadow map, int kind, vec4 lens, vec3 p, float side) {
       sum += weight * textureLod(map, vec3(uv + vec2(x, y) / (lens.y * faces), min(depth, 1.0)), 0.0);
     }
   }
-  bool mapped = max(abs(ndc.x), abs(ndc.y)) < 1.0 && (kind == PARALLEL || p.z < 0.0);
+  bool mapped = max(abs(ndc.x), abs(ndc.y)) < 1.0 - 6.0 / lens.y && (kind == PARALLEL || p.z < 0.0);
   return mapped ? sum : 1.0;
 }
 

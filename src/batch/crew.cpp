@@ -8,9 +8,9 @@
 namespace headlight {
 namespace {
 
-/// llvmpipe prepares each context's triangles on that context's own thread, but all share one
-/// rasteriser, which more contexts than this only queue for.
-constexpr std::size_t most_contexts = 8;
+/// llvmpipe rasterises on all cores, but prepares a context's triangles on that context's one thread.
+/// That is about a quarter of the work, so this many keep sixteen cores busy.
+constexpr std::size_t most_contexts = 4;
 
 /// How many of the plan's largest frames may be in memory at one stage.
 std::size_t frames_that_fit(const Plan& plan) {
@@ -40,7 +40,8 @@ void Crew::submit(Frame frame) {
   start();
   if (!frame.run || std::exchange(last_submitted_run_, frame.run) != frame.run) ++submitted_runs_;
   if (threads_.size() < std::min(submitted_runs_, most_threads_))
-    threads_.emplace_back([this, device = device_] { assist(device.get()); });
+    threads_.emplace_back(
+        [this, device = device_, spare = threads_.size() - 1] { assist(device.get(), spare); });
   std::unique_lock lock(mutex_);
   changed_.wait(lock,
                 [&] { return closed_ || queue_.size() < static_cast<std::size_t>(plan_.request.jobs) + 2; });
@@ -58,9 +59,6 @@ void Crew::finish() {
   close();
   for (std::thread& thread : threads_) thread.join();
   threads_.clear();
-  // Closing the display saves the shader cache while the last frames are being written.
-  device_ = {};
-  opened_ = {};
   writing_.wait();
 }
 
@@ -76,19 +74,19 @@ void Crew::lead() {
   }
   ledger_.add_setup("context", watch.ms());
   if (!device.warning.empty()) ledger_.warn(device.warning);
-  opened_.set_value({device.info.software ? device.context->display() : nullptr, device.info});
+  opened_.set_value({device.spare_displays, device.info});
   serve(device.info);
 }
 
-void Crew::assist(const Device& device) {
-  if (!device.display) return;
+void Crew::assist(const Device& device, std::size_t spare) {
+  if (spare >= device.spare_displays.size()) return;
   std::optional<Context> context;
   try {
-    context.emplace(device.display);
+    context.emplace(device.spare_displays[spare]);
   } catch (const Error&) {
     return;  // the others manage without it
   }
-  serve(device.info);
+  if (current_renderer() == device.info.renderer) serve(device.info);
 }
 
 void Crew::serve(const DeviceInfo& device) {

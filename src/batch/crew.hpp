@@ -37,12 +37,12 @@ class Crew {
 
  private:
   struct Device {
-    std::shared_ptr<const Display> display;  // null if there is none, or it wants no more contexts
+    std::vector<void*> spare_displays;
     DeviceInfo info;
   };
 
   void lead();
-  void assist(const Device& device);
+  void assist(const Device& device, std::size_t spare);
   void serve(const DeviceInfo& device);
   void close();
   std::optional<Frame> next_frame(std::optional<std::size_t> own_run);

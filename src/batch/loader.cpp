@@ -49,6 +49,15 @@ void require_matching_faces(const std::vector<FilePath>& faces, const Assets& as
   }
 }
 
+std::string model_key(const Object& object) {
+  const auto* file = std::get_if<FilePath>(&*object.mesh);
+  const std::string what = file != nullptr
+                               ? file->path
+                               : fmt::format("{} {}", static_cast<int>(std::get<Shape>(*object.mesh)),
+                                             object.segments.value_or(0));
+  return fmt::format("{} {} {}", static_cast<int>(object.normals), object.crease_angle, what);
+}
+
 /// What one frame asked for.
 struct Order {
   std::vector<std::pair<std::string, Shared<Loader::LoadedModel>>> models;  // the path is empty for a shape
@@ -129,36 +138,30 @@ Loader::LoadedModel Loader::load_with_textures(const MeshSource& source, std::op
 }
 
 Shared<Loader::LoadedModel> Loader::model(const Object& object) {
-  const auto* file = std::get_if<FilePath>(&*object.mesh);
-  const std::string what = file != nullptr
-                               ? file->path
-                               : fmt::format("{} {}", static_cast<int>(std::get<Shape>(*object.mesh)),
-                                             object.segments.value_or(0));
-  return models_.find(
-      fmt::format("{} {} {}", static_cast<int>(object.normals), object.crease_angle, what),
-      [this, source = *object.mesh, segments = object.segments, normals = object.normals,
-       angle = object.crease_angle] { return load_with_textures(source, segments, normals, angle); });
+  return models_.find(model_key(object), [this, source = *object.mesh, segments = object.segments,
+                                          normals = object.normals, angle = object.crease_angle] {
+    return load_with_textures(source, segments, normals, angle);
+  });
 }
 
 Shared<Loaded> Loader::request(const Scene& scene) {
   Order order{
       {}, {}, scene.lighting_model, scene.environment ? scene.environment->items : std::vector<FilePath>()};
-  for_each_object(scene.objects, [&](const Object& object) {
-    const auto* file = object.mesh ? std::get_if<FilePath>(&*object.mesh) : nullptr;
-    if (object.mesh) order.models.emplace_back(file != nullptr ? file->path : "", model(object));
-  });
-  for (const Map& map : scene_maps(scene)) order.textures.emplace(map.path, texture(map));
-
-  // A Loaded holds its models and textures, so their addresses name them for as long as it lives.
   const auto* model_file = std::get_if<FilePath>(&scene.lighting_model);
   std::string key = model_file != nullptr
                         ? model_file->path
                         : std::to_string(static_cast<int>(std::get<BuiltInModel>(scene.lighting_model)));
-  for (const auto& entry : order.models)
-    key += fmt::format(" {}", static_cast<const void*>(entry.second.get()));
-  for (const auto& entry : order.textures)
-    key += fmt::format(" {}", static_cast<const void*>(entry.second.get()));
-  for (const FilePath& face : order.environment) key += face.path;
+  const auto add_to_key = [&](const std::string& part) { key.append(1, '\0').append(part); };
+  for_each_object(scene.objects, [&](const Object& object) {
+    if (!object.mesh) return;
+    const auto* file = std::get_if<FilePath>(&*object.mesh);
+    order.models.emplace_back(file != nullptr ? file->path : "", model(object));
+    add_to_key(model_key(object));
+  });
+  for (const Map& map : scene_maps(scene)) {
+    if (order.textures.emplace(map.path, texture(map)).second) add_to_key(map.path);
+  }
+  for (const FilePath& face : order.environment) add_to_key(face.path);
   return frames_.find(key, [this, order = std::move(order)] {
     const Stopwatch watch;
     Loaded loaded = order.fulfil();

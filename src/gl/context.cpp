@@ -4,41 +4,52 @@
 #include <glad/gl.h>
 
 #include <array>
+#include <mutex>
 
 #include "base/error.hpp"
 
 namespace headlight {
+namespace {
 
-Display::Display(unsigned platform, void* device)
-    : handle_(eglGetPlatformDisplay(platform, device, nullptr)) {
-  if (handle_ == EGL_NO_DISPLAY) throw system_failure("no EGL driver offers it");
-  if (eglInitialize(handle_, nullptr, nullptr) == EGL_FALSE) {
+/// Starting and ending a display loads and unloads the driver, so one thread does it at a time.
+std::mutex display_mutex;
+
+void* initialised(void* display) {
+  const std::scoped_lock lock(display_mutex);
+  if (display == EGL_NO_DISPLAY) throw system_failure("no EGL driver offers it");
+  if (eglInitialize(display, nullptr, nullptr) == EGL_FALSE) {
     throw system_failure("its driver did not start (EGL error {:#x})", eglGetError());
   }
+  return display;
 }
 
-Display::~Display() { eglTerminate(handle_); }
+void terminate(void* display) {
+  const std::scoped_lock lock(display_mutex);
+  eglTerminate(display);
+}
 
-Context::Context(std::shared_ptr<const Display> display) : display_(std::move(display)) {
+}  // namespace
+
+Context::Context(void* display) : display_(initialised(display), terminate) {
   constexpr std::array<EGLint, 5> version{EGL_CONTEXT_MAJOR_VERSION, 4, EGL_CONTEXT_MINOR_VERSION, 5,
                                           EGL_NONE};
   eglBindAPI(EGL_OPENGL_API);
-  handle_ = eglCreateContext(display_->handle(), nullptr, EGL_NO_CONTEXT, version.data());
+  handle_ = eglCreateContext(display, nullptr, EGL_NO_CONTEXT, version.data());
   if (handle_ == EGL_NO_CONTEXT)
     throw system_failure("it has no OpenGL 4.5 (EGL error {:#x})", eglGetError());
-  if (eglMakeCurrent(display_->handle(), EGL_NO_SURFACE, EGL_NO_SURFACE, handle_) == EGL_FALSE) {
-    const EGLint code = eglGetError();
-    eglDestroyContext(display_->handle(), handle_);
-    throw system_failure("its context cannot be used without a surface (EGL error {:#x})", code);
+  if (eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, handle_) == EGL_FALSE) {
+    throw system_failure("its context cannot be used without a surface (EGL error {:#x})", eglGetError());
   }
   // libglvnd's entry points serve every context, so once is enough.
   [[maybe_unused]] static const int loaded = gladLoadGL(eglGetProcAddress);
 }
 
 Context::~Context() {
-  eglMakeCurrent(display_->handle(), EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-  eglDestroyContext(display_->handle(), handle_);
+  eglMakeCurrent(display_.get(), EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+  eglDestroyContext(display_.get(), handle_);
 }
+
+std::string current_renderer() { return reinterpret_cast<const char*>(glGetString(GL_RENDERER)); }
 
 void require_no_gl_error() {
   const GLenum code = glGetError();

@@ -1,38 +1,30 @@
-// An EGL display, and OpenGL contexts on it. No window system is involved.
+// An OpenGL context on an EGL display. No window system is involved.
 #pragma once
 
 #include <memory>
+#include <string>
 
 namespace headlight {
 
-/// Initialised for as long as it lives. Ending it is what saves Mesa's shader cache.
-class Display {
- public:
-  Display(unsigned platform, void* device);
-  ~Display();
-  Display(const Display&) = delete;
-  Display& operator=(const Display&) = delete;
-
-  [[nodiscard]] void* handle() const { return handle_; }
-
- private:
-  void* handle_;
-};
-
 /// An OpenGL 4.5 context, current on the thread that makes it for as long as it lives.
+///
+/// It has its display to itself. Contexts of one display share a driver screen, and in Mesa 22 one that
+/// reads pixels walks the others' scenes while they change, which now and then crashes.
 class Context {
  public:
-  explicit Context(std::shared_ptr<const Display> display);
+  explicit Context(void* display);
   ~Context();
   Context(const Context&) = delete;
   Context& operator=(const Context&) = delete;
 
-  [[nodiscard]] const std::shared_ptr<const Display>& display() const { return display_; }
-
  private:
-  std::shared_ptr<const Display> display_;
+  /// Ending the display is what saves Mesa's shader cache.
+  std::unique_ptr<void, void (*)(void*)> display_;
   void* handle_ = nullptr;
 };
+
+/// The name of the current context's device.
+std::string current_renderer();
 
 /// Turns a pending OpenGL error, such as running out of memory, into an Error.
 void require_no_gl_error();

@@ -77,14 +77,32 @@ std::vector<Candidate> find_candidates() {
   return candidates;
 }
 
+void* display_of(const Candidate& candidate, const EGLAttrib* attributes = nullptr) {
+  return eglGetPlatformDisplay(candidate.platform, candidate.device, attributes);
+}
+
+/// EGL gives the same display for the same arguments. But llvmpipe is both a device and the surfaceless
+/// platform, and Mesa takes an empty list of attributes for another than none, which makes four.
+std::vector<void*> other_software_displays(const std::vector<Candidate>& candidates,
+                                           const Candidate& chosen) {
+  const EGLAttrib empty_list = EGL_NONE;
+  std::vector<void*> displays{EGL_NO_DISPLAY, display_of(chosen)};
+  for (const Candidate& candidate : candidates) {
+    if (!candidate.software && candidate.platform != EGL_PLATFORM_SURFACELESS_MESA) continue;
+    for (void* display : {display_of(candidate), display_of(candidate, &empty_list)}) {
+      if (std::find(displays.begin(), displays.end(), display) == displays.end()) displays.push_back(display);
+    }
+  }
+  return {displays.begin() + 2, displays.end()};
+}
+
 OpenDevice open(const Candidate& candidate) {
-  OpenDevice opened{
-      std::make_unique<Context>(std::make_shared<Display>(candidate.platform, candidate.device)), {}, {}};
+  OpenDevice opened{std::make_unique<Context>(display_of(candidate)), {}, {}, {}};
   GLint major = 0;
   GLint minor = 0;
   glGetIntegerv(GL_MAJOR_VERSION, &major);
   glGetIntegerv(GL_MINOR_VERSION, &minor);
-  const std::string renderer = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
+  const std::string renderer = current_renderer();
   opened.info = {renderer, fmt::format("{}.{}", major, minor),
                  candidate.software || renderer.find("llvmpipe") != std::string::npos};
   return opened;
@@ -155,6 +173,7 @@ OpenDevice open_device(const std::string& choice) {
             "--device software silences this.",
             tried, gpu_advice);
       }
+      if (opened.info.software) opened.spare_displays = other_software_displays(candidates, candidate);
       return opened;
     } catch (const Error& error) {
       tried += fmt::format("\n  {}: {}: {}", i, candidate.name, error.what());

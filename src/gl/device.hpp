@@ -30,7 +30,8 @@ std::vector<DeviceTrial> try_all_devices();
 struct OpenDevice {
   std::unique_ptr<Context> context;  // current on the calling thread
   DeviceInfo info;
-  std::string warning;  // set if `auto` fell back to software although a GPU is visible
+  std::vector<void*> spare_displays;  // for more contexts in software; each may turn out to be another device
+  std::string warning;                // set if `auto` fell back to software although a GPU is visible
 };
 
 /// `choice` is auto, gpu, software or a number. The error lists what was tried and what to install.

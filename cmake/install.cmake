@@ -1,0 +1,48 @@
+# What `cmake --install` and the .deb hold.
+include(GNUInstallDirs)
+
+# install_generated(FOLDER NAME ARGUMENT...) installs what `headlight ARGUMENT...` prints.
+function(install_generated folder name)
+  set(file ${PROJECT_BINARY_DIR}/${name}.generated)
+  add_custom_command(TARGET headlight POST_BUILD COMMAND headlight ${ARGN} > ${file} BYPRODUCTS ${file})
+  install(FILES ${file} DESTINATION ${CMAKE_INSTALL_DATADIR}/${folder} RENAME ${name})
+endfunction()
+
+install(TARGETS headlight)
+install_generated(man/man1 headlight.1 generate man)
+install_generated(bash-completion/completions headlight generate bash)
+install_generated(zsh/vendor-completions _headlight generate zsh)
+install_generated(fish/vendor_completions.d headlight.fish generate fish)
+install_generated(headlight scene.schema.json schema)
+install(DIRECTORY configs/ DESTINATION ${CMAKE_INSTALL_DATADIR}/headlight/examples)
+install(PROGRAMS scripts/slurm/render-array.sh DESTINATION ${CMAKE_INSTALL_DATADIR}/headlight)
+install(FILES README.md CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
+
+function(packages_of group result)
+  file(STRINGS scripts/packages.txt lines REGEX "^${group} ")
+  string(REGEX MATCHALL "[^ ;]+" packages "${lines}")
+  list(REMOVE_ITEM packages ${group})
+  set(${result} ${packages} PARENT_SCOPE)
+endfunction()
+
+packages_of(embedded embedded_packages)
+foreach(package IN LISTS embedded_packages)
+  file(REAL_PATH /usr/share/doc/${package}/copyright notice)
+  install(FILES ${notice} DESTINATION ${CMAKE_INSTALL_DOCDIR}/notices RENAME ${package})
+endforeach()
+
+# dpkg-shlibdeps cannot see what is loaded at run time: the driver, and assimp.
+packages_of(driver driver_packages)
+string(REPLACE ".so." "" assimp_package ${assimp_soname})
+list(JOIN driver_packages ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
+string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", ${assimp_package}")
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_PACKAGE_CONTACT "The headlight authors")
+set(CPACK_PACKAGE_DESCRIPTION
+    "Draws JSON scenes and meshes with OpenGL and no display, into images, labelled grids and timings.")
+set(CPACK_GENERATOR DEB)
+set(CPACK_STRIP_FILES ON)
+include(CPack)

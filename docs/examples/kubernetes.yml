@@ -1,0 +1,27 @@
+# An Indexed Job that shares a list of meshes among eight pods. Untried: it has not been run on a cluster.
+apiVersion: batch/v1
+kind: Job
+metadata:
+  name: thumbnails
+spec:
+  completionMode: Indexed
+  completions: 8
+  parallelism: 8
+  template:
+    spec:
+      restartPolicy: Never
+      containers:
+        - name: headlight
+          image: your-registry/headlight
+          command: [sh, -c]
+          args:
+            - >
+              exec headlight render --from meshes.txt --size 256 -o 'thumbs/{path}.png' --resume
+              --shard "$(expr "$JOB_COMPLETION_INDEX" + 1)/8" --timings "timings/$HOSTNAME.json"
+          resources:
+            limits: { cpu: "4", memory: 2Gi }
+          volumeMounts:
+            - { name: work, mountPath: /work }
+      volumes:
+        - name: work
+          persistentVolumeClaim: { claimName: meshes }

@@ -1,0 +1,23 @@
+#!/usr/bin/env bash
+# Runs libFuzzer on each of the project's own readers, under ASan and UBSan: fuzz.sh [SECONDS [TARGET...]]
+set -euo pipefail
+cd "$(dirname "$0")/.."
+seconds=${1:-300}
+targets=("${@:2}")
+((${#targets[@]} > 0)) || targets=(obj mtl off ply stl scene)
+
+scripts/install-packages.sh fuzz
+BUILD=build-fuzz scripts/build.sh -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++ -DHEADLIGHT_FUZZERS=ON \
+  -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG="-O1 -gline-tables-only" \
+  -DCMAKE_CXX_FLAGS="-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all"
+
+cd build-fuzz
+for target in "${targets[@]}"; do
+  mkdir -p "corpus/$target"
+  if [[ $target == scene ]]; then cp ../configs/*.json corpus/scene; else cp ../tests/cases/*."$target" "corpus/$target"; fi
+done
+# shellcheck disable=SC2016 # the inner shell expands these
+printf '%s\n' "${targets[@]}" | xargs -P "$(nproc)" -I {} bash -c '
+  "./fuzz_$0" -max_total_time="$1" -max_len=4096 -timeout=20 -artifact_prefix="$0-" "corpus/$0" >"$0.log" 2>&1 ||
+    { tail -n 60 "$0.log"; exit 1; }
+  echo "$0: $(tail -n 1 "$0.log")"' {} "$seconds"

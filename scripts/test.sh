@@ -1,0 +1,8 @@
+#!/usr/bin/env bash
+# Installs what is missing, builds, and runs the tests. Arguments go to pytest.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+scripts/install-packages.sh test
+scripts/build.sh
+/usr/bin/python3 -m pytest -q -n auto --maxprocesses 8 "$@"

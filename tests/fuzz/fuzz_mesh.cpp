@@ -1,0 +1,24 @@
+// Any bytes as a mesh file with the extension FUZZ_EXTENSION, through the whole loading path.
+#include "base/error.hpp"
+#include "mesh/corners.hpp"
+#include "mesh/load.hpp"
+#include "mesh/readers/mtl.hpp"
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  using namespace headlight;
+  const MeshFile file{"/nonexistent/a." FUZZ_EXTENSION, {reinterpret_cast<const char*>(data), size}};
+  try {
+    if (file.path.ends_with(".mtl")) {
+      read_mtl(file.bytes, file.path);
+      return 0;
+    }
+    for (const Mesh& mesh : read_model(file, {NormalSource::file, 40}).meshes) {
+      if (mesh.topology != Topology::faces) continue;
+      face_values(mesh);
+      if (!mesh.vertices.uv.empty()) generate_tangents(mesh, 0);
+    }
+  } catch (const Error&) {
+    return 0;  // a refusal is a right answer
+  }
+  return 0;
+}

@@ -1,0 +1,113 @@
+"""Sheets, and the relighting that draws them."""
+import itertools
+
+import numpy as np
+import pytest
+
+from support.program import ROOT, card, head_on, largest_difference, passes
+
+BARE = ["-D", "grid.labels=false", "-D", "grid.gap=0"]
+ASSETS = ROOT / "configs" / "assets"
+RICH = {
+    "camera": {"position": [1, 2.5, 4]}, "environment": str(ASSETS / "sky.png"),
+    "lights": [{"type": "spot", "position": [2, 4, 2], "target": [0, 0, 0], "shadow": True},
+               {"direction": [1, -1, -1], "color": 0.3}, {"type": "point", "position": [-2, 1, 2], "color": 0.3}],
+    "objects": [{"mesh": "knot", "segments": 24,
+                 "material": {"kd_map": str(ASSETS / "tiles.png"), "ks_map": str(ASSETS / "tiles.png"),
+                              "normal_map": str(ASSETS / "tiles-normal.png"), "uv_scale": [8, 1]}},
+                {"mesh": str(ASSETS / "color-cube.off"), "scale": 0.3, "translate": [1.3, 0, 0], "edges": 0},
+                {"mesh": str(ASSETS / "bowl.obj"), "scale": 0.4, "translate": [-1.4, 0, 0],
+                 "back_material": {"kd": [1, 0, 0], "reflectivity": 0.5}},
+                {"mesh": "plane", "scale": 3, "translate": [0, -1, 0],
+                 "material": {"ke_map": str(ASSETS / "tiles.png"), "ke": 0.1}}]}
+PLAIN = {"objects": [{"mesh": "knot", "segments": 16}]}
+
+
+def assert_cells_are_the_frames_alone(headlight, scene, size, axes, *options):
+    """Returns the passes of each cell."""
+    name = headlight.write("s.json", scene)
+    options = ["--size", "{}x{}".format(*size), *options]
+    sweeps = [word for key, values in axes.items() for word in ("--sweep", f"{key}={','.join(map(str, values))}")]
+    frames = headlight.timings("grid", name, *sweeps, *options, *BARE, "-o", "sheet.png")["frames"]
+    rows, columns = map(len, axes.values())
+    sheet = headlight.image("sheet.png")
+    assert sheet.shape[:2] == (rows * size[1], columns * size[0])
+    cells = [cell for row in np.split(sheet, rows) for cell in np.split(row, columns, axis=1)]
+    for cell, values in zip(cells, itertools.product(*axes.values())):
+        settings = [word for key, value in zip(axes, values) for word in ("-D", f"{key}={value}")]
+        assert largest_difference(cell, headlight.draw(name, *options, *settings)) <= 1, values
+    assert largest_difference(cells[0], cells[-1]) > 10
+    return [passes(frame) for frame in frames]
+
+
+@pytest.mark.parametrize("size, options", [
+    ((64, 64), []), ((37, 53), ["-D", "output.antialias=3"]), ((101, 33), ["-D", "output.background=transparent"]),
+    ((45, 45), ["-D", "shading_frequency=flat"]), ((45, 45), ["-D", "shading_frequency=gouraud"]),
+    ((45, 45), ["-D", "opacity=0.6"])])
+def test_a_cell_is_the_frame_rendered_alone(headlight, size, options):
+    assert_cells_are_the_frames_alone(headlight, PLAIN, size, {"ks": [0.1, 0.7], "shininess": [1, 9, 200]}, *options)
+
+
+@pytest.mark.parametrize("axes, options", [
+    ({"ks": [0.1, 0.7], "shininess": [2, 90]}, []),
+    ({"lighting_model": ["lambert", "phong"], "lights.2.position.0": [-2, 2]}, ["-D", "gamma=srgb"]),
+    ({"metallic": [0, 1], "roughness": [0.2, 0.8]}, ["-D", "lighting_model=pbr", "-D", "output.background=environment"]),
+    ({"reflectivity": [0, 0.5], "lights.0.intensity": [0.3, 1]}, [])])
+def test_a_grid_with_maps_three_lights_and_a_shadow_rasterises_once(headlight, axes, options):
+    drawn = assert_cells_are_the_frames_alone(headlight, RICH, (91, 67), axes, *options)
+    counts = {name: sum(name in each for each in drawn) for name in ("shadow", "geometry", "relight", "shade")}
+    assert counts == {"shadow": 1, "geometry": 1, "relight": 4, "shade": 0}
+
+
+@pytest.mark.parametrize("key, values", [("lights.0.position.0", [-2, 2]), ("uv_scale", [1, 3]), ("two_sided", ["false", "true"]),
+                                         ("camera.azimuth", [0, 40]), ("shading_frequency", ["flat", "phong"])])
+def test_relighting_steps_aside_for_a_change_of_geometry(headlight, key, values):
+    assert_cells_are_the_frames_alone(headlight, RICH, (60, 45), {key: values, "ks": [0, 0.8]})
+
+
+@pytest.mark.parametrize("mesh", ["sphere", str(ASSETS / "color-cube.off")])
+def test_the_default_grid_burns_out_nowhere_and_neighbours_differ(headlight, mesh):
+    sheet = headlight.draw(mesh, "--size", 64, *BARE, command="grid")
+    assert sheet.shape == (512, 512, 3) and sheet.max() < 255
+    if mesh == "sphere":
+        assert np.abs(sheet[64:] - sheet[:-64]).reshape(7, 64, 8, -1).max((1, 3)).min() >= 10
+        assert np.abs(sheet[:, 64:] - sheet[:, :-64]).reshape(8, 64, 7, -1).max((1, 3)).min() >= 3
+
+
+def test_grid_alone_writes_a_labelled_sheet_with_even_margins(headlight):
+    headlight.run("grid")
+    assert list(headlight.files()) == ["grid.png", "grid.timings.json"]
+    assert headlight.json("grid.timings.json")["frames"][9]["parameters"] == {"ks": 0.2, "shininess": 2}
+    sheet = headlight.image("grid.png")
+    rows, columns = np.nonzero((sheet < 255).any(2))
+    margins = [rows.min(), columns.min(), sheet.shape[0] - 1 - rows.max(), sheet.shape[1] - 1 - columns.max()]
+    assert min(margins) > 20 and max(margins) - min(margins) <= 5
+    assert len(np.unique(sheet[:150])) > 100  # smooth type
+
+
+def test_the_default_axes_under_pbr(headlight):
+    frame = headlight.timings("grid", "-D", "lighting_model=pbr", "--size", 8)["frames"][0]
+    assert list(frame["parameters"]) == ["metallic", "roughness"]
+
+
+def test_one_axis_wraps_and_gaps_are_paper(headlight):
+    scene = head_on(card(), size=10, lighting_model="unlit", grid={"columns": 3, "labels": False, "gap": 2})
+    sheet = headlight.draw(scene, "--sweep", "kd=0:0.8:5", command="grid")[..., 0]
+    assert sheet.shape == (22, 34) and sheet[5::12, 5::12].tolist() == [[0, 51, 102], [153, 204, 255]]
+    assert (sheet[10:12] == 255).all()
+
+
+def test_leading_axes_make_several_sheets_and_cells_are_written_too(headlight):
+    headlight.run("grid", "cube", "torus", "--sweep", "ks=0,1", "--sweep", "kd=0.2,0.9", "--size", 16, *BARE,
+                  "--cells", "cells/{name}-{ks}-{kd}.png", "--no-timings")
+    assert [name for name in headlight.files() if "/" not in name] == ["grid_input-cube.png", "grid_input-torus.png"]
+    assert (headlight.image("grid_input-torus.png")[16:, :16] == headlight.image("cells/torus-1-0.2.png")).all()
+
+
+def test_a_bad_input_is_a_marked_cell_on_a_contact_sheet(headlight):
+    message = headlight.error("grid", "cube", "absent.obj", headlight.write("bad.json", "{"), "--size", 32, *BARE)
+    assert "absent.obj" in message and "bad.json" in message
+    good, *marked = np.split(headlight.image("grid.png"), 3, axis=1)
+    assert (good == headlight.draw("cube", "--size", 32)).all()
+    assert all(cell[..., 0].mean() > cell[..., 2].mean() + 20 for cell in marked)
+    assert [frame["status"] for frame in headlight.json("grid.timings.json")["frames"]] == ["ok", "failed", "failed"]

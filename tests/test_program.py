@@ -1,0 +1,70 @@
+"""Devices, help, completions, and what is installed."""
+import subprocess
+
+import pytest
+
+from support.program import BINARY, ROOT
+
+COMMANDS = ["render", "grid", "bench", "compare", "check", "merge", "devices", "schema", "generate"]
+NO_DRIVER = {"__EGL_VENDOR_LIBRARY_FILENAMES": "/none"}
+
+
+def test_it_runs_with_no_environment_at_all_and_prints_no_driver_noise(headlight):
+    result = headlight.run("render", "cube", "--size", 8, "-q", "--device", "software", prefix=["env", "-i"])
+    assert result.stderr == "" and "cube.png" in headlight.files()
+
+
+def test_devices_are_listed_and_can_be_chosen(headlight):
+    lines = headlight.run("devices").stdout.decode().splitlines()
+    number, _, found = next(line for line in lines if "OpenGL 4" in line and "cannot" not in line).split(": ", 2)
+    assert found.startswith(headlight.timings("render", "cube", "--size", 8, "--device", number)["device"]["renderer"])
+    assert "no device 99" in headlight.error("render", "cube", "--device", 99, status=3)
+    if any(line.endswith(", gpu") for line in lines):
+        assert not headlight.timings("render", "cube", "--size", 8, "--device", "gpu")["device"]["software"]
+    else:
+        assert "no usable GPU" in headlight.error("render", "cube", "--device", "gpu", status=3)
+
+
+@pytest.mark.parametrize("arguments", [["render", "cube", "--turntable", 50], ["bench", "cube"], ["devices"]])
+def test_without_a_driver_the_error_says_what_was_tried_and_what_to_install(headlight, arguments):
+    message = headlight.error(*arguments, env=NO_DRIVER, status=3)
+    assert "Tried:" in message and "surfaceless" in message and "libgl1-mesa-dri" in message
+    assert not headlight.files()
+
+
+def test_standard_output_carries_only_the_picture(headlight):
+    result = headlight.run("render", "-", "-o", "-", stdin=b'{"objects": [{"mesh": "cube"}]}')
+    assert result.stdout.startswith(b"\x89PNG") and result.stdout.endswith(b"IEND\xaeB`\x82") and not headlight.files()
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_each_commands_help_ends_with_examples(headlight, command):
+    text = headlight.run(command, "--help").stdout.decode()
+    assert f"headlight {command}" in text.split("Examples:")[1]
+    assert f"\n  {command} " in headlight.run("--help").stdout.decode()
+
+
+def test_usage_errors_exit_with_two(headlight):
+    assert 'did you mean "render"' in headlight.error("rendr", "cube")
+    assert "Commands:" in headlight.error()
+    assert "headlight render a.obj" in headlight.error("a.obj")
+    assert headlight.run("--version").stdout.startswith(b"headlight 0.")
+
+
+@pytest.mark.parametrize("words, expected", [("gr", "grid"), ("render --sw", "--sweep"), ("render --device so", "software"),
+                                             ("grid kn", "knot")])
+def test_bash_completion(headlight, words, expected):
+    script = headlight.run("generate", "bash").stdout.decode()
+    ask = f'COMP_WORDS=(headlight {words}); COMP_CWORD={len(words.split())}; _headlight; echo "${{COMPREPLY[@]}}"'
+    assert subprocess.check_output(["bash", "-c", script + ask], cwd=headlight.folder, text=True).strip() == expected
+
+
+def test_what_is_installed_runs_outside_the_checkout(headlight):
+    subprocess.run(["cmake", "--install", BINARY.parent, "--prefix", headlight.folder], check=True, capture_output=True)
+    assert {"bin/headlight", "share/man/man1/headlight.1", "share/bash-completion/completions/headlight",
+            "share/zsh/vendor-completions/_headlight", "share/fish/vendor_completions.d/headlight.fish",
+            "share/headlight/scene.schema.json", "share/doc/headlight/copyright"} <= set(headlight.files())
+    subprocess.run(["bin/headlight", "grid", "share/headlight/examples/surfaces.json", "--size", "16"], check=True,
+                   cwd=headlight.folder)
+    assert headlight.image("grid.png").shape[1] > 80
+    assert (ROOT / "LICENSE").read_text() in (headlight.folder / "share/doc/headlight/copyright").read_text()

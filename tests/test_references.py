@@ -1,0 +1,91 @@
+"""Golden images: --reference, --update-reference and compare."""
+import re
+
+import numpy as np
+import pytest
+
+SHEET = ["grid", "--size", 48, "--sweep", "ks=0.1,0.4", "--sweep", "shininess=8,64", "-o", "out/gloss.png",
+         "--reference", "golden"]
+
+
+def test_a_missing_reference_fails_until_it_is_made(headlight):
+    assert "golden/gloss.png is missing" in headlight.error(*SHEET, status=1)
+    headlight.run(*SHEET, "--update-reference")
+    assert headlight.files("golden") == {"gloss.png": headlight.files("out")["gloss.png"]}
+    headlight.run(*SHEET)
+    assert "its size is" in headlight.error(*SHEET, "--size", 50, status=1)
+
+
+@pytest.mark.parametrize("change", ["lighting_model=phong", "shading_frequency=gouraud"])
+def test_the_default_thresholds_tell_models_and_frequencies_apart(headlight, change):
+    for command in (["render", "sphere"], ["grid", "--size", 96]):
+        headlight.run(*command, "--reference", "golden", "--update-reference")
+        headlight.run(*command, "--reference", "golden")
+        headlight.run(*command, "--reference", "golden", "-D", change, status=1)
+
+
+@pytest.mark.parametrize("resume", [[], ["--resume"]])
+def test_a_sheet_is_judged_per_cell_and_a_failure_names_it(headlight, resume):
+    headlight.run(*SHEET, "--update-reference")
+    golden = headlight.image("golden/gloss.png")
+    golden[-30, -30] += 40  # one pixel is 0.04% of the last cell, but under 0.01% of the sheet
+    headlight.write("golden/gloss.png", golden)
+    message = headlight.error(*SHEET, *resume, "--diff", "diffs", status=1)
+    assert re.findall(r"ks=\S+ shininess=\d+", message) == ["ks=0.4 shininess=64"]
+    assert [frame["status"] for frame in headlight.json("out/gloss.timings.json")["frames"]].count("mismatch") == 1
+    heat = headlight.image("diffs/gloss.png")
+    assert np.argwhere(heat[..., 0] > 128).tolist() == [[heat.shape[0] - 30, heat.shape[1] - 30]]
+    headlight.run(*SHEET, "--tolerance", 40)
+    headlight.run(*SHEET, "--max-percent", 0.1)
+
+
+def test_update_replaces_only_what_fails_and_unused_references_are_listed(headlight):
+    job = ["render", "cube", "torus", "--size", 16, "-o", "out/x/{name}/a.png", "--reference", "golden"]
+    headlight.run(*job, "--update-reference")
+    headlight.write("golden/cube/a.png", headlight.image("golden/cube/a.png") + 1)
+    headlight.write("golden/torus/a.png", np.zeros((16, 16, 3)))
+    headlight.write("golden/old.png", np.zeros((1, 1, 3)))
+    before = headlight.files("golden")
+    assert "golden/old.png" in headlight.run(*job, "--update-reference").stderr
+    assert headlight.files("golden") == {**before, "torus/a.png": headlight.files("out")["x/torus/a.png"]}
+
+
+def test_the_output_cannot_be_its_own_reference(headlight):
+    headlight.run("render", "cube", "--size", 8, "-o", "golden/a.png")
+    assert "this run reads" in headlight.error("render", "torus", "-o", "golden/a.png", "--reference", "golden")
+
+
+def test_compare_measures_two_images(headlight):
+    a = np.random.default_rng(0).integers(0, 200, (8, 8))
+    b = a.copy()
+    b[:2] += 30
+    names = [headlight.write(f"{index}.png", np.dstack([each] * 3)) for index, each in enumerate((a, b))]
+    line = headlight.run("compare", *names, status=1).stdout.decode()
+    psnr = 10 * np.log10(255 ** 2 / np.mean((a - b) ** 2))
+    ssim = ((2 * a.mean() * b.mean() + 6.5025) * (2 * np.cov(a.ravel(), b.ravel(), bias=True)[0, 1] + 58.5225)
+            / ((a.mean() ** 2 + b.mean() ** 2 + 6.5025) * (a.var() + b.var() + 58.5225)))
+    assert f"25% of pixels differ, largest difference 30, PSNR {psnr:.1f} dB, SSIM {ssim:.4f}" in line
+
+
+def test_alpha_counts_and_invisible_colour_does_not(headlight):
+    def compared(a, b, status):
+        headlight.run("compare", headlight.write("a.png", np.full((4, 4, len(a)), a)),
+                      headlight.write("b.png", np.full((4, 4, len(b)), b)), status=status)
+    compared([0, 0, 0, 255], [0, 0, 0, 200], 1)
+    compared([9, 9, 9], [9, 9, 9, 255], 0)
+    compared([255, 0, 0, 0], [0, 0, 0, 0], 0)
+
+
+def test_compare_folders(headlight):
+    for folder in ("a", "b"):
+        (headlight.folder / folder).mkdir()
+    assert b"nothing to compare" in headlight.run("compare", "a", "b", status=1).stdout
+    for name in ("a/deep/x.png", "b/deep/x.png"):
+        headlight.write(name, np.zeros((4, 4, 3)))
+    headlight.run("compare", "a", "b")
+    headlight.write("a/gone.png", np.zeros((4, 4, 3)))
+    headlight.write("b/new.jpg", np.zeros((4, 4, 3)))
+    table = headlight.run("compare", "a", "b", status=1).stdout.decode()
+    assert "b/gone.png is missing" in table and "a/new.jpg is missing" in table
+    headlight.write("b/gone.png", "not an image")
+    assert "b/gone.png" in headlight.error("compare", "a", "b")
