@@ -9,7 +9,7 @@ BUILDS_ON = {
     "render": ["mesh", "image", "gl"], "batch": ["format", "render"], "report": ["batch"], "cli": ["report"],
 }
 # A library, and the only paths that may include it.
-CONFINED = {
+CONFINED: dict[str, tuple[str, ...]] = {
     "glad/": ("gl/",), "EGL/": ("gl/",), "nlohmann/": ("format/", "report/"), "CLI/": ("cli/command.cpp",),
     "cstdio": ("cli/",), "iostream": (),
 }

@@ -8,7 +8,7 @@ files() { git ls-files -z --cached --others --exclude-standard "$@"; }
 
 files '*.cpp' '*.hpp' | xargs -0 clang-format --dry-run --Werror
 files '*.sh' .ci/run | xargs -0 shellcheck
-/usr/bin/python3 -m flake8
+files '*.py' | xargs -0 /usr/bin/python3 -m flake8
 files 'scripts/*.py' | xargs -0 /usr/bin/python3 -m mypy
 scripts/check_includes.py
 files '*.cpp' | xargs -0 -n 1 -P "$(nproc)" clang-tidy --quiet -p build 2> >(grep -v ' generated\.$' >&2)

@@ -16,7 +16,7 @@ class Hash {
   template <class T>
   Hash& add_value(const T& value) {
     static_assert(std::is_trivially_copyable_v<T>);
-    return add({reinterpret_cast<const char*>(&value), sizeof(T)});
+    return add({reinterpret_cast<const char*>(&value), sizeof(T)});  // NOLINT(bugprone-sizeof-expression)
   }
 
   [[nodiscard]] std::uint64_t value() const { return value_; }

@@ -1,7 +1,6 @@
 // Reading files.
 #pragma once
 
-#include <compare>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -32,11 +31,7 @@ class InputFile {
 void require_readable(const std::string& path);
 
 /// What a file is, however its path is spelt or linked.
-struct FileIdentity {
-  std::uint64_t device = 0;
-  std::uint64_t inode = 0;
-  auto operator<=>(const FileIdentity&) const = default;
-};
+using FileIdentity = std::pair<std::uint64_t, std::uint64_t>;  // device and inode
 
 /// Empty unless `path` is an existing regular file.
 std::optional<FileIdentity> identify_file(const std::string& path);

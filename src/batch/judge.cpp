@@ -38,7 +38,7 @@ void compare_with_reference(const Trial& trial, const ReferenceOptions& options,
     return;
   }
   if (trial.actual != "-" && InputFile(trial.expected).bytes() == InputFile(trial.actual).bytes() &&
-      read_stamp(trial.actual).value_or("") != "") {
+      !read_stamp(trial.actual).value_or("").empty()) {
     comparison.difference = {0, 0, std::numeric_limits<double>::infinity(),
                              1};  // one whole file twice: no need to decode it
     return;

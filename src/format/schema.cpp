@@ -45,7 +45,7 @@ struct Definitions {
       schema["description"] = row.meaning;
       const Json fallback = write_tree(defaults.*row.member);
       const bool plain = !fallback.is_object() && !(fallback.is_array() && fallback.size() == 1);
-      if (plain && !fallback.empty() && fallback != "") schema["default"] = fallback;
+      if (plain && !fallback.empty() && fallback != Json("")) schema["default"] = fallback;
       properties[std::string(row.key)] = schema;
     });
     return {{"type", "object"}, {"additionalProperties", false}, {"properties", properties}};

@@ -171,9 +171,8 @@ std::vector<Axis> expand(const std::vector<Sweep>& sweeps) {
   for (const Sweep& sweep : sweeps) {
     Axis axis{indexed_name_of(sweep), {}, sweep.origin};
     if (std::any_of(axes.begin(), axes.end(), [&](const Axis& other) { return other.name == axis.name; })) {
-      throw bad_input(
-          "{}: two axes are named \"{}\"; remove one, or give one a \"name\" in the scene's sweep",
-          sweep.origin.name, axis.name);
+      throw bad_input("{}: two axes are named \"{}\"; remove one, or give one a name in the scene's sweep",
+                      sweep.origin.name, axis.name);
     }
     const std::size_t count = count_steps(sweep);
     axis.steps.reserve(count);

@@ -116,8 +116,8 @@ void draw_primitives(const Draw& draw, Topology topology, bool rehearsal) {
   if (draw.indices == 0) return glDrawArrays(modes[kind], static_cast<GLint>(draw.shown.first), count);
   glVertexArrayElementBuffer(draw.vertex_array, draw.indices);
   // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer
-  glDrawElements(modes[kind], count, GL_UNSIGNED_INT,
-                 reinterpret_cast<const void*>(draw.shown.first * sizeof(Index)));
+  const void* offset = reinterpret_cast<const void*>(draw.shown.first * sizeof(Index));
+  glDrawElements(modes[kind], count, GL_UNSIGNED_INT, offset);
 }
 
 }  // namespace

@@ -15,7 +15,10 @@ struct CornerNeeds {
   int tangent_set = -1;  // the texture coordinates to generate tangents from, if any
 
   [[nodiscard]] bool any() const { return face_values || outline || tangent_set >= 0; }
-  auto operator<=>(const CornerNeeds&) const = default;
+  bool operator<(const CornerNeeds& other) const {
+    return std::tie(face_values, outline, tangent_set) <
+           std::tie(other.face_values, other.outline, other.tangent_set);
+  }
 };
 
 struct DeviceMesh {

@@ -18,17 +18,18 @@ inline Json read_timings(const std::string& path) {
     }
     const auto require_steps = [](const Json& steps) {
       for (const Json& step : steps)
-        std::tuple(step.at("name").get<std::string>(), step.at("ms").get<double>(), step.value("min", 0.0),
-                   step.value("p95", 0.0));
+        std::ignore = std::tuple(step.at("name").get<std::string>(), step.at("ms").get<double>(),
+                                 step.value("min", 0.0), step.value("p95", 0.0));
     };
-    std::tuple(json.at("plan").at("hash").get<std::string>(), json.at("plan").at("frames").get<std::size_t>(),
-               json.at("total_ms").get<double>(), json.at("clock").get<std::string>());
+    std::ignore = std::tuple(json.at("plan").at("hash").get<std::string>(),
+                             json.at("plan").at("frames").get<std::size_t>(),
+                             json.at("total_ms").get<double>(), json.at("clock").get<std::string>());
     if (!json.at("device").is_null()) json["device"].at("renderer").get<std::string>();
     require_steps(json.at("setup"));
     for (const Json& frame : json.at("frames")) {
-      std::tuple(frame.at("index").get<std::size_t>(), frame.at("input").get<std::string>(),
-                 frame.at("status").get<std::string>(), frame.value("error", ""), frame.value("ms", 0.0),
-                 frame.value("min", 0.0), frame.value("p95", 0.0));
+      std::ignore = std::tuple(frame.at("index").get<std::size_t>(), frame.at("input").get<std::string>(),
+                               frame.at("status").get<std::string>(), frame.value("error", ""),
+                               frame.value("ms", 0.0), frame.value("min", 0.0), frame.value("p95", 0.0));
       require_steps(frame.value("passes", Json::array()));
     }
   } catch (const Json::exception& error) {

@@ -82,6 +82,6 @@ std::vector<std::string> word_list() {
 template <class T, template <class...> class Template>
 constexpr bool is_a = false;
 template <template <class...> class Template, class... Args>
-constexpr bool is_a<Template<Args...>, Template> = true;
+inline constexpr bool is_a<Template<Args...>, Template> = true;
 
 }  // namespace headlight

@@ -126,11 +126,10 @@ class Scanner {
     while (at_ != end_) {
       if (*at_ == ' ') {
         ++at_;
-      } else if (static_cast<unsigned char>(*at_) > ' ' && *at_ != '\\' && *at_ != '\xC2') {
-        return;
-      } else if (!skip_unusual_blank()) {
-        return;
+        continue;
       }
+      const bool ordinary = static_cast<unsigned char>(*at_) > ' ' && *at_ != '\\' && *at_ != '\xC2';
+      if (ordinary || *at_ == '\n' || !skip_unusual_blank()) return;
     }
   }
   bool skip_unusual_blank();
