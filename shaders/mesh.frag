@@ -113,22 +113,17 @@ void write(Point point, Material material, float opacity) {
 #endif
 }
 
-#elif defined(PASS_PEEL)
+#elif defined(PASS_COLLECT)
 
-// Depth peeling: Everitt 2001, "Interactive Order-Independent Transparency". The last layer's depth comes
-// from a colour target, where it is exactly the gl_FragCoord.z that will be compared with it.
-layout(binding = SCREEN_UNIT) uniform sampler2D u_opaque_depth;
-layout(binding = SCREEN_UNIT + 1) uniform sampler2D u_peeled_depth;
-layout(binding = SCREEN_UNIT + 2) uniform sampler2D u_layers_so_far;
-layout(location = 0) out vec4 o_color;
-layout(location = 1) out float o_depth;
+#include "fragment_lists.glsl"
+layout(early_fragment_tests) in;
 void write(Point point, Material material, float opacity) {
-  ivec2 at = ivec2(gl_FragCoord.xy);
-  o_depth = gl_FragCoord.z;
-  o_color = vec4(clamp(find_color(point, material), 0.0, 1.0), 1) * opacity;
-  if (o_depth < texelFetch(u_opaque_depth, at, 0).r || o_depth >= texelFetch(u_peeled_depth, at, 0).r ||
-      texelFetch(u_layers_so_far, at, 0).a > 0.998) {
-    discard;
+  vec4 color = vec4(clamp(find_color(point, material), 0.0, 1.0), 1) * opacity;
+  if (opacity <= 0.0) return;
+  uint node = atomicAdd(b_count, 1u);
+  uint next = atomicExchange(b_heads[sample_index()], node + 1u);
+  if (node < uint(b_nodes.length())) {
+    b_nodes[node] = uvec4(floatBitsToUint(gl_FragCoord.z), packHalf2x16(color.rg), packHalf2x16(color.ba), next);
   }
 }
 

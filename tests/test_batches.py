@@ -208,3 +208,11 @@ def test_memory_is_flat_over_many_frames_apart_from_their_records(headlight):
     few, many = (headlight.peak_megabytes("render", "cube", "--turntable", count, "--size", 32, "-j", 2, "-o", "a.gif")
                  for count in (1000, 100000))
     assert (many - few) * 2 ** 20 / 99000 < 1000  # bytes a frame; its picture alone is 3,072
+
+
+def test_an_input_that_cannot_be_named_or_swept_fails_only_its_own_frames(headlight):
+    inputs = [headlight.write("a.obj", TRIANGLE), "/elsewhere/b.obj", headlight.write("c.gltf", "{}")]
+    message = headlight.error("render", *inputs, "--sweep", "shininess=8,64", "--size", 8, "-o", "out/{path}{index}.png",
+                              "--no-timings")
+    assert sorted(headlight.files("out")) == ["a0000.png", "a0001.png"]
+    assert "/elsewhere/b.obj is not below" in message and "c.gltf: " in message

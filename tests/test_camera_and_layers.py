@@ -177,3 +177,9 @@ def test_jpeg_output(headlight):
     assert np.abs(headlight.image("a.jpg") - headlight.draw("knot", "--size", 120)).mean() < 1.5
     headlight.run("render", "torus", "--size", 64, "-o", "b.jpg", "-D", "output.background=transparent")
     assert headlight.image("b.jpg")[0, 0].tolist() == [255, 255, 255] != centre(headlight.image("b.jpg")).tolist()
+
+
+def test_an_empty_frame_is_noticed_before_an_environment_too(headlight):
+    scene = {"camera": {"position": [0, 0, 5], "target": [0, 0, 9]}, "objects": [{"mesh": "cube"}],
+             "environment": headlight.write("sky.png", np.eye(4) * 255), "output": {"background": "environment"}}
+    assert "behind the camera" in headlight.run("render", headlight.write("s.json", scene), "--size", 8).stderr

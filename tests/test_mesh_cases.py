@@ -213,3 +213,11 @@ def test_a_mirroring_node_keeps_the_front_in_front(headlight):
 def test_a_metal_is_gold_and_not_black(headlight):
     red, green, blue = headlight.draw(CASES / "metal.gltf", "--size", 64)[36, 26]
     assert red > 110 and red > green > blue + 25
+
+
+def test_obj_lines_and_points_keep_their_own_materials(headlight):
+    headlight.write("a.mtl", "newmtl red\nKd 1 0 0\nnewmtl green\nKd 0 1 0\n")
+    mesh = headlight.write("a.obj", "mtllib a.mtl\nv 1 1.01 0\nv 3 1.01 0\nv 1 2.01 0\nv 3 2.01 0\nv 1 3 0\nv 3 3 0\n"
+                           "usemtl red\nl 1 2\np 5\nusemtl green\nl 3 4\np 6\n")
+    at = seen(headlight, mesh, lighting_model="unlit")
+    assert [at(2, 1.01), at(2, 2.01), at(1, 3), at(3, 3)] == [RED, GREEN, RED, GREEN]

@@ -53,6 +53,7 @@ def test_update_replaces_only_what_fails_and_unused_references_are_listed(headli
 def test_the_output_cannot_be_its_own_reference(headlight):
     headlight.run("render", "cube", "--size", 8, "-o", "golden/a.png")
     assert "this run reads" in headlight.error("render", "torus", "-o", "golden/a.png", "--reference", "golden")
+    assert "this run reads" in headlight.error("render", "torus", "-o", "new/a.png", "--reference", "./new/")
 
 
 def test_compare_measures_two_images(headlight):

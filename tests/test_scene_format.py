@@ -147,3 +147,24 @@ def test_the_schema_accepts_what_headlight_does(headlight):
         validator.validate(resolved(headlight, scene))
     for bad in ({}, {**SPHERE, "lihgts": []}, {**SPHERE, "camera": {"fov": 200}}, {"objects": [{"mesh": "spere"}]}):
         assert not validator.is_valid(bad)
+
+
+def test_a_bare_key_reaches_a_material_that_a_later_axis_chooses(headlight):
+    scene = head_on({**card(), "material": "red"}, materials={"red": {"kd": [1, 0, 0]}, "blue": {"kd": [0, 0, 1]}},
+                    lighting_model="unlit")
+    assert centre(headlight.draw(scene, "-D", "ke=[0,1,0]", "--sweep", "material=blue")).tolist() == [0, 255, 255]
+
+
+def test_what_the_user_sets_wins_over_the_previews_own_choices(headlight):
+    scene = resolved(headlight, "cube", "-D", "camera.position=[0,0,6]", "-D", "lights.key.target=[1,1,1]")
+    assert scene["camera"]["azimuth"] == scene["camera"]["elevation"] == 0 and "direction" not in scene["lights"][0]
+    assert planned(headlight, ROOT / "configs" / "gloss.json", "-D", "sweep=[]") == ["gloss.png"]
+
+
+@pytest.mark.parametrize("command", ["render", "check"])
+def test_a_key_that_can_do_nothing_gives_a_warning(headlight, command):
+    mesh = headlight.write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+    scene = head_on({"mesh": mesh, "material": {"kd_map": headlight.write("t.png", np.zeros((1, 1, 3)))}},
+                    lights=[{"position": [1, 2, 3]}])
+    message = headlight.run(command, headlight.write("s.json", scene)).stderr
+    assert "no texture coordinates" in message and "set its type to point" in message

@@ -125,3 +125,25 @@ def test_a_transparent_background_leaves_no_dark_fringe(headlight, opacity, anti
     assert alpha[0, 0] == 0 and abs(centre(alpha) - 255 * opacity) <= 1 and len(np.unique(alpha)) > 3
     assert largest_difference(picture[alpha > 0][:, :3], [255, 200, 80]) <= 1
     assert alpha.sum() / 255 == pytest.approx(opacity * (0.6 * 32) ** 2, rel=0.03)
+
+
+def test_translucent_surfaces_at_one_depth_all_show_in_any_order(headlight):
+    cards = [card(kd=[1, 0, 0], opacity=0.5), card(kd=[0, 0, 1], opacity=0.5)]
+    first, second = (headlight.draw(head_on(*order, lighting_model="unlit")) for order in (cards, cards[::-1]))
+    assert (first == second).all() and largest_difference(first.sum(2), 0.75 * 255) <= 1
+
+
+def test_more_fragments_than_one_buffer_holds(headlight):
+    cards = [card(z=i / 10, kd=1, opacity=0.1) for i in range(9)]
+    picture = headlight.draw(head_on(*cards, size=1100, lighting_model="unlit"))
+    assert largest_difference(picture, 255 * (1 - 0.9 ** 9)) <= 1
+
+
+def test_a_stack_too_deep_to_sort_is_refused_and_never_wrong(headlight):
+    cards = [card(z=i / 1000, kd=1, opacity=0.001) for i in range(1200)]
+    result = headlight.run("render", headlight.write("s.json", head_on(*cards, size=2, lighting_model="unlit")),
+                           status=(0, 2))
+    if result.returncode == 2:
+        assert "too many translucent surfaces" in result.stderr
+    else:
+        assert largest_difference(headlight.image("s.png"), 255 * (1 - 0.999 ** 1200)) <= 1

@@ -128,3 +128,11 @@ def test_merge_joins_shards_and_names_what_is_missing_or_failed(headlight):
     assert [(frame["index"], frame["status"]) for frame in frames] == [(index, "ok") for index in range(6)]
     headlight.run("render", "cube", "--size", 8, "--timings", "other.json")
     assert "different plans" in headlight.error("merge", "1.json", "other.json")
+
+
+def test_an_old_success_does_not_hide_a_later_mismatch(headlight):
+    job = ["render", "cube", "--size", 8, "-o", "a.png", "--reference", "golden"]
+    headlight.run(*job, "--update-reference", "--timings", "1.json")
+    (headlight.folder / "golden" / "a.png").unlink()
+    headlight.run(*job, "--resume", "--timings", "2.json", status=1)
+    assert "failed its comparison" in headlight.error("merge", "1.json", "2.json", status=1)

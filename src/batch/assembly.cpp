@@ -98,6 +98,7 @@ void Assembly::append_to_animation(std::size_t index, const Image& image, double
   std::string bytes = gif_frame(image, centiseconds_of(index, fps));
   ledger_.add_times(product_.first + index, {}, {{"encode", watch.ms()}});
   const std::scoped_lock lock(mutex_);
+  if (spoilt_) return;
   if (!animation_) {
     animation_size_ = image.size();
     animation_.emplace(product_.output.path).write(gif_header(animation_size_, stamp_comment(Hash().hex())));
@@ -112,6 +113,7 @@ void Assembly::count_in(std::size_t index, const std::string& stamp) {
   {
     const std::scoped_lock lock(mutex_);
     stamps_[index] = stamp;
+    spoilt_ = spoilt_ || stamp.empty();
     if (--missing_ > 0 || product_.kind == Product::Kind::image) return;
   }
   try {

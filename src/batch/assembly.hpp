@@ -33,6 +33,7 @@ class Assembly {
   std::mutex mutex_;
   std::vector<std::string> stamps_;  // empty for a frame that failed
   std::size_t missing_;
+  bool spoilt_ = false;  // a frame has failed
 
   std::optional<SheetLayout> layout_;
   Image sheet_;

@@ -125,17 +125,19 @@ void Crew::draw(Renderer& renderer, Frame taken) {
     for (const std::string& warning : loaded.warnings) ledger_.warn(warning);
     const std::string stamp =
         frame_stamp(frame->scene, [&](const std::string& path) { return loaded.digests.at(path); });
-    renderer.render(
-        frame->scene, loaded.assets, {frame->run},
-        [this, frame, stamp](const std::shared_ptr<Rendered>& rendered) {
-          if (!rendered->blank_because.empty()) {
-            ledger_.warn(fmt::format("{}: nothing is visible: {}", plan_.input_of(frame->index).argument,
-                                     rendered->blank_because));
-          }
-          writing_.post([frame, stamp, rendered] {
-            frame->assembly->add(frame->index, frame->scene, *rendered, stamp);
-          });
-        });
+    renderer.render(frame->scene, loaded.assets, {frame->run},
+                    [this, frame, stamp](const std::shared_ptr<Rendered>& rendered) {
+                      for (const std::string& warning : rendered->warnings) ledger_.warn(warning);
+                      if (const std::string& reason = rendered->blankness.reason;
+                          !reason.empty()) {  // once an input for each reason
+                        ledger_.warn(
+                            fmt::format("{}: nothing is visible: {}", plan_.frame_name(frame->index), reason),
+                            plan_.input_of(frame->index).argument + reason);
+                      }
+                      writing_.post([frame, stamp, rendered] {
+                        frame->assembly->add(frame->index, frame->scene, *rendered, stamp);
+                      });
+                    });
   } catch (const Interrupted&) {  // NOLINT(bugprone-empty-catch): the frame stays pending
   } catch (...) {
     frame->assembly->fail(frame->index, current_error());

@@ -41,6 +41,11 @@ std::vector<std::string> files_written_for(const Plan& plan, const Product& prod
   return files;
 }
 
+std::vector<std::string> references_read_for(const Plan& plan, const Product& product) {
+  const ReferenceOptions& reference = plan.request.reference;
+  return namesakes_in(reference.update ? "" : reference.folder, plan, product);
+}
+
 /// Of the whole plan, not only this shard. Finding a mesh's textures means opening it.
 std::set<FileIdentity> files_read(const Plan& plan) {
   std::set<std::string> named{plan.request.input_list};
@@ -52,9 +57,7 @@ std::set<FileIdentity> files_read(const Plan& plan) {
     named.insert(input.study->document.sources.begin(), input.study->document.sources.end());
   }
   for (const Product& product : plan.products) {
-    for (const std::string& path :
-         namesakes_in(plan.request.reference.update ? "" : plan.request.reference.folder, plan, product))
-      named.insert(path);
+    for (const std::string& path : references_read_for(plan, product)) named.insert(path);
   }
   const std::vector<std::string> paths(named.begin(), named.end());
   std::set<FileIdentity> identities;
@@ -97,6 +100,13 @@ void refuse_shared_paths(const Plan& plan) {
   };
   for (const Product& product : plan.products) {
     for (const std::string& path : files_written_for(plan, product)) claim(path, product.first);
+    for (const std::string& path : references_read_for(plan, product)) {
+      if (!owners.try_emplace((here / path).lexically_normal().string()).second) {
+        throw bad_input(
+            "{} is a reference that this run reads, so it cannot be an output too; give -o another folder",
+            path);
+      }
+    }
   }
   for (const std::string& path : run_files(plan)) claim(path, std::nullopt);
 }

@@ -7,6 +7,7 @@
 #include "base/embedded.hpp"
 #include "base/input_file.hpp"
 #include "base/text.hpp"
+#include "batch/shared_cache.hpp"
 #include "batch/unread_axes.hpp"
 #include "format/read.hpp"
 #include "mesh/load.hpp"
@@ -60,7 +61,7 @@ void survey(Study& study) {
     study.largest = glm::max(study.largest, frame_size(scene));
     study.transparent = study.transparent || has_backdrop(scene, Backdrop::transparent);
     study.layered = study.layered || !scene.output.layers.empty();
-    if (frame == 0) add_to_hash(hash, scene);
+    add_to_hash(hash, scene);
   }
   for (const Axis& axis : study.axes) {
     for (const Step& step : axis.steps) hash.add(step.label);
@@ -73,8 +74,13 @@ void survey(Study& study) {
 
 std::shared_ptr<const Study> make_study(Document document, const Request& request) {
   if (request.grid && !document.output.size) document.output.size.set({default_cell});
-  for (const Setting& setting : request.settings)
-    set_by_key(document, setting.key, *setting.value, setting.origin);
+  for (const Setting& setting : request.settings) {
+    if (setting.key == "sweep") {
+      patch_document(document, fmt::format(R"({{"sweep": {}}})", json_text(*setting.value)), {"-D", ""});
+    } else {
+      set_by_key(document, setting.key, *setting.value, setting.origin);
+    }
+  }
   for (const Sweep& sweep : request.sweeps) add_sweep(document.sweep, sweep);
   if (request.grid && document.sweep.empty() && request.inputs.size() == 1) {
     for (const char* axis : uses_pbr(document) ? std::array{"metallic=0:1:5", "roughness=0.1:1:7"}
@@ -98,6 +104,16 @@ Document preview_document(const std::string& extension, const Request& request) 
   patch_document(document, embedded_file("configs/preview.json"), {"the preview scene", ""});
   if (grid) patch_document(document, embedded_file("configs/preview-grid.json"), {"the preview scene", ""});
   document.extends.reset();
+  // The three-quarter view would orbit an eye that the user has placed.
+  const auto places_eye = [](const std::string& key) {
+    return key == "camera.position" || key == "camera.pose";
+  };
+  if (std::any_of(request.settings.begin(), request.settings.end(),
+                  [&](const Setting& each) { return places_eye(each.key); }) ||
+      std::any_of(request.sweeps.begin(), request.sweeps.end(),
+                  [&](const Sweep& each) { return places_eye(each.key->items[0]); })) {
+    document.camera = {};
+  }
   if (extension == ".stl" || extension == ".3mf") document.camera.up = {0, 0, 1};
   if (!grid && (extension == ".gltf" || extension == ".glb")) document.lighting_model = BuiltInModel::pbr;
   return document;
@@ -111,19 +127,19 @@ class InputResolver {
     Input input{argument, argument == "-" ? "stdin" : fs::path(argument).stem().string(), nullptr, {}, {}};
     try {
       input.mesh = mesh_named(argument);
-      if (!input.mesh) {
-        if (!request_.scene.empty())
-          throw bad_input("{}: --scene is for mesh inputs, and this is a scene; use \"extends\" in it",
-                          argument);
-        input.study = make_study(read_document(argument), request_);
+      if (!input.mesh && !request_.scene.empty()) {
+        throw bad_input("{}: --scene is for mesh inputs, and this is a scene; use \"extends\" in it",
+                        argument);
       }
+      const auto study = input.mesh ? study_for_meshes(extension_of(argument))
+                                    : make_study(read_document(argument), request_);
+      if (const Shape* shape = input.mesh ? std::get_if<Shape>(&*input.mesh) : nullptr) {
+        require_valid_segments(*shape, study->document.objects[0].segments);
+      }
+      input.study = study;
     } catch (const Error& error) {
       input.error = error;
       return input;
-    }
-    if (input.mesh) input.study = study_for_meshes(extension_of(argument));  // an error here is everyone's
-    if (const Shape* shape = input.mesh ? std::get_if<Shape>(&*input.mesh) : nullptr) {
-      require_valid_segments(*shape, input.study->document.objects[0].segments);
     }
     input.frames = input.study->frames;
     return input;
@@ -156,17 +172,18 @@ class InputResolver {
   }
 
   std::shared_ptr<const Study> study_for_meshes(const std::string& extension) {
-    std::shared_ptr<const Study>& study = studies_[request_.scene.empty() ? extension : ""];
-    if (study) return study;
-    Document document =
-        request_.scene.empty() ? preview_document(extension, request_) : read_document(request_.scene);
-    if (document.objects.empty()) document.objects.emplace_back();
-    document.objects[0].mesh = stand_in;
-    return study = make_study(std::move(document), request_);
+    const auto make = [this, extension] {
+      Document document =
+          request_.scene.empty() ? preview_document(extension, request_) : read_document(request_.scene);
+      if (document.objects.empty()) document.objects.emplace_back();
+      document.objects[0].mesh = stand_in;
+      return make_study(std::move(document), request_);
+    };
+    return studies_.try_emplace(request_.scene.empty() ? extension : "", make).first->second.get();
   }
 
   const Request& request_;
-  std::map<std::string, std::shared_ptr<const Study>> studies_;  // by extension
+  std::map<std::string, Lazy<std::shared_ptr<const Study>>> studies_;  // by extension
 };
 
 }  // namespace

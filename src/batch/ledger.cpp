@@ -12,9 +12,9 @@ Ledger::Ledger(const Plan& plan, Observer observer) : observer_(std::move(observ
   result_.frames.resize(plan.share().back().first + plan.share().back().count - result_.first_frame);
 }
 
-void Ledger::warn(const std::string& message) {
+void Ledger::warn(const std::string& message, const std::string& topic) {
   const std::scoped_lock lock(mutex_);
-  if (warned_.insert(Hash().add(message).value()).second) observer_.warn(message);
+  if (warned_.insert(Hash().add(topic).value()).second) observer_.warn(message);
 }
 
 void Ledger::advance() {

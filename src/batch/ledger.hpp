@@ -21,8 +21,9 @@ class Ledger {
  public:
   Ledger(const Plan& plan, Observer observer);
 
-  /// A warning is passed on only the first time.
-  void warn(const std::string& message);
+  /// Only the first warning on a topic is passed on.
+  void warn(const std::string& message, const std::string& topic);
+  void warn(const std::string& message) { warn(message, message); }
 
   /// Counts a frame as dealt with, for the progress.
   void advance();

@@ -55,10 +55,7 @@ class Namer {
     std::string suffix;
     if (one_input) {
       values.emplace_back("name", without_climbing(input.name));
-      const bool is_file =
-          input.argument != "-" && !(input.mesh && std::holds_alternative<Shape>(*input.mesh));
-      const bool wanted = is_file && pattern.find("{path}") != std::string::npos;
-      values.emplace_back("path", wanted ? path_below(input.argument, plan_.request.root) : input.name);
+      values.emplace_back("path", path_of(input, pattern));
       if (plan_.request.grid && plan_.inputs.size() > 1) suffix = "_input-" + file_label(input.name);
     }
     const std::vector<Parameter> parameters = plan_.parameters(frame);
@@ -72,6 +69,12 @@ class Namer {
     if (!image_format_of(output.path))
       throw bad_input("{}: an image's name must end in .png, .jpg or .gif", pattern);
     return output;
+  }
+
+  [[nodiscard]] std::string path_of(const Input& input, const std::string& pattern) const {
+    const bool is_file = input.argument != "-" && !(input.mesh && std::holds_alternative<Shape>(*input.mesh));
+    const bool wanted = is_file && pattern.find("{path}") != std::string::npos;
+    return wanted ? path_below(input.argument, plan_.request.root) : input.name;
   }
 
   [[nodiscard]] std::string pattern_for(const Input& input) const {
@@ -97,11 +100,17 @@ void require_layers_have_a_place(const Input& input, bool has_own_images) {
 void plan_images(Plan& plan) {
   const Namer namer(plan);
   for (const Input& input : plan.inputs) {
-    if (input.error) {
-      plan.products.push_back({Product::Kind::image, false, {}, input.first_frame, 1, input.error});
+    std::optional<Error> error = input.error;
+    const std::string pattern = error ? "" : namer.pattern_for(input);
+    try {
+      if (!error) std::ignore = namer.path_of(input, pattern);
+    } catch (const Error& outside_the_root) {
+      error = outside_the_root;
+    }
+    if (error) {
+      plan.products.push_back({Product::Kind::image, false, {}, input.first_frame, input.frames, error});
       continue;
     }
-    const std::string pattern = namer.pattern_for(input);
     const bool animated = image_format_of(pattern) == ImageFormat::gif;
     require_layers_have_a_place(input, !animated && pattern != "-");
     if (animated) {

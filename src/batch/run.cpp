@@ -130,6 +130,8 @@ RunResult check_plan(Plan& plan, bool with_outputs, const Observer& observer) {
   const auto check = [&](std::size_t frame, const Shared<Loaded>& loaded) {
     try {
       for (const std::string& warning : loaded->get().warnings) ledger.warn(warning);
+      for (const std::string& warning : build_stage(plan.scene(frame), loaded->get().assets).warnings)
+        ledger.warn(warning);
       ledger.mark(frame, 1, Status::ok);
     } catch (const Error& error) {
       ledger.fail(frame, 1, error);

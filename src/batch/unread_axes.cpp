@@ -36,6 +36,12 @@ void refuse_unread_axes(const std::vector<Axis>& axes, const std::vector<Lightin
            });
   };
   for (const Axis& axis : axes) {
+    for (const auto& [key, value] : axis.steps[0].settings.pairs) {
+      if (split(key, '.')[0] == "grid" || key == "output.path" || key == "output.fps") {
+        throw bad_input("{}: {} belongs to a whole file, not to a frame, so it cannot be swept",
+                        axis.origin.name, key);
+      }
+    }
     // An axis on one key has the same key in every step; cases may each have their own.
     const std::size_t steps = axis.steps.size() > 64 ? 1 : axis.steps.size();
     bool sets_anything = false;

@@ -96,6 +96,7 @@ void Console::clear_bar() {
 void Console::list_failures(const Plan& plan, const RunResult& result) {
   clear_bar();
   std::vector<std::string> errors;
+  std::vector<std::string> first_inputs;  // that each error struck
   std::unordered_map<std::string_view, std::size_t> frames_by_error;
   std::vector<std::string> mismatches;
   for (const Product& product : plan.share()) {
@@ -104,8 +105,10 @@ void Console::list_failures(const Plan& plan, const RunResult& result) {
     if (!problem.empty()) mismatches.push_back(fmt::format("{}: {}", product.output.path, problem));
     for (std::size_t index = product.first; index < product.first + product.count; ++index) {
       const FrameResult& frame = result.frames[index - result.first_frame];
-      if (frame.status == Status::failed && frames_by_error[frame.message]++ == 0)
+      if (frame.status == Status::failed && frames_by_error[frame.message]++ == 0) {
         errors.push_back(frame.message);
+        first_inputs.push_back(plan.input_of(index).argument);
+      }
       if (frame.status == Status::mismatch && frame.message != problem)
         mismatches.push_back(fmt::format("  {}: {}", plan.frame_name(index), frame.message));
     }
@@ -113,9 +116,11 @@ void Console::list_failures(const Plan& plan, const RunResult& result) {
   if (errors.size() == 1 && result.count(Status::failed) == result.frames.size()) {
     print_error(errors[0]);
   } else {
-    for (std::string& error : errors) {
+    for (std::size_t i = 0; i < errors.size(); ++i) {
+      std::string& error = errors[i];
       if (const std::size_t count = frames_by_error[error]; count > 1)
         error += fmt::format(" ({} frames)", count);
+      if (error.find(first_inputs[i]) == std::string::npos) error.insert(0, first_inputs[i] + ": ");
     }
     print_list(fmt::format("error: {} of {} failed", result.count(Status::failed),
                            counted(result.frames.size(), "frame")),

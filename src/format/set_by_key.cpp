@@ -1,5 +1,6 @@
 // The walk that follows a dotted KEY down the field table.
 #include <charconv>
+#include <set>
 #include <span>
 
 #include "format/read.hpp"
@@ -66,6 +67,10 @@ struct Assignment {
 
   template <Tabled T>
   void into_struct(T& owner, Words words, const Place& owner_place) const {
+    if constexpr (std::is_same_v<T, Light>) {  // two ways to say one thing, so the later wins
+      if (words[0] == "target") owner.direction = Light{}.direction;
+      if (words[0] == "direction") owner.target.reset();
+    }
     if (words.size() == 1) {
       read_member(Json(), owner, words[0], owner_place);  // the default first, so that an object replaces
       return read_member(json, owner, words[0], owner_place);
@@ -123,10 +128,20 @@ struct Assignment {
     place.at(words[0]).fail("nothing has that name; " + suggestion(words[0], choices));
   }
 
-  /// Children with no material of their own inherit the change.
+  /// Children with no material of their own inherit the change. Named materials that no object has yet
+  /// get it too, since a later axis may choose them.
   void into_every_material(Words words, const Place& top) const {
     for (Object& object : scene.objects) {
       if (!object.material) object.material = Material{};
+    }
+    std::set<std::string> of_backs;
+    for_each_object(scene.objects, [&](const Object& object) {
+      if (const auto* name =
+              object.back_material ? std::get_if<std::string>(&*object.back_material) : nullptr)
+        of_backs.insert(*name);
+    });
+    for (auto& [name, material] : scene.materials) {
+      if (!of_backs.contains(name)) descend(material, words, top);
     }
     for_each_object(scene.objects, [&](Object& object) {
       if (!object.material) return;

@@ -68,8 +68,8 @@ using FaceGroups = std::map<std::pair<int, bool>, std::vector<std::pair<std::siz
 FaceGroups group_faces(const RawMesh& raw, const std::vector<FaceRole>& roles) {
   FaceGroups groups;
   for (std::size_t run = 0; run < raw.runs.size(); ++run) {
-    const std::size_t end = run + 1 < raw.runs.size() ? raw.runs[run + 1].first_face : raw.faces.count();
-    for (std::size_t first = raw.runs[run].first_face; first < end;) {
+    const std::size_t end = run + 1 < raw.runs.size() ? raw.runs[run + 1].first : raw.faces.count();
+    for (std::size_t first = raw.runs[run].first; first < end;) {
       const FaceRole role = roles.empty() ? FaceRole::single : roles[first];
       std::size_t last = roles.empty() ? end : first + 1;
       while (last < end && roles[last] == role) ++last;
@@ -155,7 +155,11 @@ Mesh prepare(RawMesh raw, const NormalOptions& normals, std::size_t material_cou
     clean_normals(raw.vertices.normals);
     mesh.vertices = std::move(raw.vertices);
     mesh.indices = std::move(raw.faces.corners);
-    mesh.parts = {{0, mesh.indices.size(), raw.runs.back().material, false}};
+    for (std::size_t run = 0; run < raw.runs.size(); ++run) {
+      const std::size_t first = raw.runs[run].first;
+      const std::size_t end = run + 1 < raw.runs.size() ? raw.runs[run + 1].first : mesh.indices.size();
+      if (first < end) mesh.parts.push_back({first, end - first, raw.runs[run].material, false});
+    }
   }
   return mesh;
 }

@@ -56,7 +56,7 @@ struct CornerIndices {
 };
 
 struct MaterialRun {
-  std::size_t first_face = 0;
+  std::size_t first = 0;  // a face; for lines and points, a corner
   int material = -1;
 };
 

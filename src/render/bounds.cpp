@@ -69,10 +69,10 @@ double least_depth(const Placement& placement, const glm::dmat4& world_to_view) 
   return -z_row.w - std::min(by_box, by_sphere);
 }
 
-std::string why_nothing_is_visible(const Stage& stage, const View& view, glm::ivec2 size) {
+Blankness why_nothing_is_visible(const Stage& stage, const View& view, glm::ivec2 size) {
   if (std::all_of(stage.looks.begin(), stage.looks.end(),
                   [](const Look& look) { return look.material.opacity.value == 0; })) {
-    return "every material's opacity is 0";
+    return {"every material's opacity is 0", true};
   }
   Box in_view;
   Box on_screen;
@@ -85,20 +85,24 @@ std::string why_nothing_is_visible(const Stage& stage, const View& view, glm::iv
       on_screen.add({view.principal + view.focal * slope, 0});
     }
   }
-  if (in_view.low.z >= 0) return "the objects are behind the camera; check camera.position and camera.target";
-  if (-in_view.low.z < view.near) return "the objects are before the near plane; lower camera.near";
-  if (-in_view.high.z > view.far) return "the objects are beyond the far plane; raise camera.far";
+  if (in_view.low.z >= 0 && view.near >= 0)
+    return {"the objects are behind the camera; check camera.position and camera.target", true};
+  if (-in_view.low.z < view.near) return {"the objects are before the near plane; lower camera.near", true};
+  if (-in_view.high.z > view.far) return {"the objects are beyond the far plane; raise camera.far", true};
   if (on_screen.high.x < 0 || on_screen.high.y < 0 || on_screen.low.x > size.x || on_screen.low.y > size.y) {
-    return "the objects are outside the field of view; check camera.target, or leave out camera.position to "
-           "frame them";
+    return {
+        "the objects are outside the field of view; check camera.target, or leave out camera.position to "
+        "frame them",
+        true};
   }
   const glm::dvec3 extent = on_screen.high - on_screen.low;
   if (std::max(extent.x, extent.y) < 1)
-    return "the objects are smaller than a pixel; move the camera closer, or set fit";
+    return {"the objects are smaller than a pixel; move the camera closer, or set fit"};
   if (std::min(extent.x, extent.y) < 1)
-    return "the objects are seen edge on; set camera.elevation or camera.azimuth";
-  return "the objects are seen edge on, miss the view, or have the background's colour; check the camera, "
-         "lights and materials";
+    return {"the objects are seen edge on; set camera.elevation or camera.azimuth"};
+  return {
+      "the objects are seen edge on, miss the view, or have the background's colour; check the camera, "
+      "lights and materials"};
 }
 
 }  // namespace headlight

@@ -17,7 +17,12 @@ std::array<glm::dvec3, 8> box_corners(const Mesh& mesh, const glm::dmat4& transf
 /// No vertex is nearer than this, along the view axis.
 double least_depth(const Placement& placement, const glm::dmat4& world_to_view);
 
-/// Why a frame shows nothing but its background.
-std::string why_nothing_is_visible(const Stage& stage, const View& view, glm::ivec2 size);
+struct Blankness {
+  std::string reason;
+  bool certain = false;  // the geometry alone proves it, whatever the picture looks like
+};
+
+/// Why a frame would show nothing but its background.
+Blankness why_nothing_is_visible(const Stage& stage, const View& view, glm::ivec2 size);
 
 }  // namespace headlight

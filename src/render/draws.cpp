@@ -14,7 +14,7 @@ namespace {
 constexpr int guard_samples = 64;
 
 bool shows_color(Shader shader) {
-  return shader == Shader::shade || shader == Shader::geometry || shader == Shader::peel;
+  return shader == Shader::shade || shader == Shader::geometry || shader == Shader::collect;
 }
 
 std::uint32_t draw_features(const Drawing& drawing, const Item& item, Shader shader) {
@@ -126,6 +126,7 @@ void FrameUniforms::set_on(Program& program) const {
   program.use();
   program.set("u_ambient", glm::vec4(ambient, unit));
   program.set("u_lights", lights);
+  program.set("u_row_length", row_length);
   program.set("u_view_to_environment", view_to_environment);
   program.set("u_view_to_light", view_to_light);
   program.set("u_shadow_lens", shadow_lenses);
@@ -190,7 +191,7 @@ DrawList prepare_draws(Drawing& drawing, const Shot& shot, Shader shader, int gb
   bill_to_upload(drawing, [&] {
     for (const Shown& shown : shot.shown) {
       const Look& look = drawing.stage.looks[shown.item->look];
-      const bool in_this_pass = !shows_color(shader) || look.translucent() == (shader == Shader::peel);
+      const bool in_this_pass = !shows_color(shader) || look.translucent() == (shader == Shader::collect);
       if (shown.count > 0 && in_this_pass) add_draw(shown, look);
     }
   });
@@ -201,8 +202,9 @@ void issue_draws_from(const Drawing& drawing, const glm::dmat4& world_to_clip, c
                       bool rehearsal) {
   const glm::dmat4 world_to_view = glm::inverse(drawing.view.camera_to_world);
   glEnable(GL_DEPTH_TEST);
-  glDepthFunc(GL_GREATER);
-  glDepthMask(GL_TRUE);
+  const bool translucent = list.shader == Shader::collect;
+  glDepthFunc(translucent ? GL_GEQUAL : GL_GREATER);  // so that a translucent decal shows on its surface
+  glDepthMask(translucent ? GL_FALSE : GL_TRUE);
   const Program* in_use = nullptr;
   for (std::size_t i = 0; i < list.draws.size(); ++i) {
     const Draw& draw = list.draws[i];

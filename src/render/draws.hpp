@@ -32,6 +32,7 @@ struct FrameUniforms {
   glm::mat3 view_to_environment{1};
   std::vector<glm::mat4> view_to_light;
   std::vector<glm::vec4> shadow_lenses;
+  unsigned row_length = 0;      // of the shot, in samples
   std::uint64_t signature = 0;  // of the environment's textures
 
   void set_on(Program& program) const;

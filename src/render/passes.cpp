@@ -156,54 +156,6 @@ void relight_pass(Drawing& drawing, const Shot& shot, const Target& gbuffer, con
   });
 }
 
-const Target& transparent_pass(Drawing& drawing, const Shot& shot, const Target& picture,
-                               PeelTargets& targets) {
-  Toolkit& kit = drawing.kit;
-  DrawList list = prepare_draws(drawing, shot, Shader::peel);
-  if (list.draws.empty()) return picture;
-  bill_to_upload(drawing, [&] {
-    for (Target& layer : targets.layers) layer.reserve(shot.samples(), {GL_RGBA16F, GL_R32F}, true);
-    targets.sum.reserve(shot.samples(), {GL_RGBA32F}, false);
-    targets.result.reserve(shot.samples(), {GL_RGBA8}, false);
-  });
-  const Program& copy = kit.programs.get(Shader::copy, 0);
-  const Program& composite = kit.programs.get(Shader::composite, 0);
-  std::vector<std::uint64_t> signatures = list.signatures;
-  signatures.push_back(screen_signature(drawing, composite, picture.capacity()));
-  signatures.push_back(screen_signature(drawing, *list.draws[0].program, targets.sum.capacity()));
-
-  const auto peel = [&](const Target& layer, const Target& last, bool rehearsal) {
-    layer.bind();
-    layer.clear_color(0, glm::vec4(0));
-    layer.clear_color(1, glm::vec4(0));
-    layer.clear_depth();
-    const std::array inputs{picture.depth(), last.color(1), targets.sum.color(0)};
-    glBindTextures(screen_unit, inputs.size(), inputs.data());
-    return counted_by(GL_ANY_SAMPLES_PASSED, [&] { issue_draws(drawing, shot, list, rehearsal); }) > 0;
-  };
-  const auto blend_under = [&](const Target& layer, bool rehearsal) {
-    targets.sum.bind();
-    copy.use();
-    glEnable(GL_BLEND);
-    glBlendFunc(GL_ONE_MINUS_DST_ALPHA, GL_ONE);
-    cover_shot(kit, shot.samples(), {layer.color(0), 0, 0}, rehearsal);
-    glDisable(GL_BLEND);
-  };
-  run_pass(drawing, "transparent", signatures, [&](bool rehearsal) {
-    targets.sum.clear_color(0, glm::vec4(0));
-    targets.layers[1].clear_color(1, glm::vec4(2));  // nearer than anything
-    for (std::size_t turn = 0; peel(targets.layers[turn], targets.layers[1 - turn], rehearsal) || rehearsal;
-         turn = 1 - turn) {
-      blend_under(targets.layers[turn], rehearsal);
-      if (rehearsal) break;
-    }
-    targets.result.bind();
-    composite.use();
-    cover_shot(kit, shot.samples(), {picture.color(0), targets.sum.color(0)}, rehearsal);
-  });
-  return targets.result;
-}
-
 void layers_pass(Drawing& drawing, const Shot& shot, Target& target) {
   bill_to_upload(drawing, [&] { target.reserve(shot.samples(), {GL_RGBA32F, GL_R32UI}, true); });
   const DrawList list = prepare_draws(drawing, shot, Shader::layers);

@@ -28,17 +28,6 @@ void geometry_pass(Drawing& drawing, const Shot& shot, Target& gbuffer, Target& 
 /// Lights `gbuffer` into `picture`, which still has its background and its depth.
 void relight_pass(Drawing& drawing, const Shot& shot, const Target& gbuffer, const Target& picture);
 
-struct PeelTargets {
-  std::array<Target, 2> layers;  // used in turn: colour, and the depth that the next one peels behind
-  Target sum;
-  Target result;
-};
-
-/// The translucent items over `picture`, in order of depth at every sample. Returns the target with the
-/// result.
-const Target& transparent_pass(Drawing& drawing, const Shot& shot, const Target& picture,
-                               PeelTargets& targets);
-
 /// The nearest surface's normal and depth into attachment 0, and its object's id into 1.
 void layers_pass(Drawing& drawing, const Shot& shot, Target& target);
 

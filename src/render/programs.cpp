@@ -13,8 +13,8 @@ constexpr std::array feature_macros{"KD_MAP",         "GLOSS_MAP",       "KE_MAP
                                     "FLAT",           "LIT_AT_VERTICES", "FLIP_BACK_FACES", "LOOSE",
                                     "POINTS",         "ALPHA_MASK",      "ALPHA_BLEND",     "HOLES",
                                     "UNLIT_MATERIAL", "REFLECTIVE",      "MANY_MATERIALS"};
-constexpr std::array mesh_passes{"SHADE", "GEOMETRY", "PEEL", "LAYERS", "SHADOW"};
-constexpr std::array screen_files{"relight.frag", "background.frag", "copy.frag", "composite.frag",
+constexpr std::array mesh_passes{"SHADE", "GEOMETRY", "COLLECT", "LAYERS", "SHADOW"};
+constexpr std::array screen_files{"relight.frag", "background.frag", "composite.frag",
                                   "blur_environment.frag"};
 
 }  // namespace
@@ -37,8 +37,7 @@ void Programs::begin_frame(const Scene& scene, const std::string& model_source,
 }
 
 Program& Programs::get(Shader shader, std::uint32_t features, int gbuffer_planes) {
-  const Lighting& lighting =
-      shader == Shader::layers || shader == Shader::shadow || shader == Shader::copy ? unlit_ : lit_;
+  const Lighting& lighting = shader == Shader::layers || shader == Shader::shadow ? unlit_ : lit_;
   const auto number = static_cast<std::size_t>(shader);
   std::unique_ptr<Program>& program = (*lighting.variants)[(number * 8 + gbuffer_planes) << 32 | features];
   if (program) return *program;

@@ -35,12 +35,11 @@ enum Feature : std::uint32_t {
 enum class Shader {
   shade,
   geometry,
-  peel,
+  collect,
   layers,
   shadow,
   relight,
   background,
-  copy,
   composite,
   blur_environment
 };

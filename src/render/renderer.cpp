@@ -80,7 +80,7 @@ void Renderer::render(const Scene& scene, const Assets& assets, const RenderOpti
     throw;
   }
   kit_.timeline.then([result, deliver = std::move(deliver), background = background_color(scene)] {
-    if (!result->image.is_all(background)) result->blank_because.clear();
+    if (!result->blankness.certain && !result->image.is_all(background)) result->blankness = {};
     deliver(result);
   });
   kit_.timeline.flush(batches_in_flight);
@@ -108,7 +108,8 @@ void Renderer::draw(const Scene& scene, const Assets& assets, const RenderOption
   shadows_.update(drawing);
 
   result->image = Image(size, has_backdrop(scene, Backdrop::transparent) ? 4 : 3);
-  result->blank_because = why_nothing_is_visible(stage, view, size);  // kept only if it proves blank
+  result->blankness = why_nothing_is_visible(stage, view, size);  // kept only if it proves blank
+  result->warnings = stage.warnings;
   const int n = scene.output.antialias;
   const std::vector<Rect> tiles = tiles_of(size, n);
   if (options.run && tiles.size() == 1 &&
@@ -145,12 +146,11 @@ void Renderer::draw_tile(Drawing& drawing, const Rect& tile, bool count_invocati
   if (tile.low != glm::ivec2(0) && interrupting_signal() != 0) throw Interrupted();
   gbuffer_run_.reset();
   const Shot shot = aim(drawing, tile, drawing.scene.output.antialias, Shader::shade, "shade");
-  const Target* target = &picture_;
   if (!shot.rect.empty()) {
     shade_pass(drawing, shot, picture_, count_invocations ? &result->invocations : nullptr);
-    if (drawing.stage.has_translucent_items()) target = &transparent_pass(drawing, shot, picture_, peel_);
+    if (drawing.stage.has_translucent_items()) transparency_.draw(drawing, shot, picture_);
   }
-  fetch(drawing, tile, shot, *target, result);
+  fetch(drawing, tile, shot, result);
 }
 
 void Renderer::relight(Drawing& drawing, const Rect& whole, std::size_t run, const Result& result) {
@@ -161,16 +161,15 @@ void Renderer::relight(Drawing& drawing, const Rect& whole, std::size_t run, con
     gbuffer_run_ = run;
   }
   if (!gbuffer_shot_.rect.empty()) relight_pass(drawing, gbuffer_shot_, gbuffer_, picture_);
-  fetch(drawing, whole, gbuffer_shot_, picture_, result);
+  fetch(drawing, whole, gbuffer_shot_, result);
 }
 
-void Renderer::fetch(Drawing& drawing, const Rect& tile, const Shot& shot, const Target& target,
-                     const Result& result) {
+void Renderer::fetch(Drawing& drawing, const Rect& tile, const Shot& shot, const Result& result) {
   const Stopwatch watch;
   fill_around(result->image, tile, shot.rect, background_color(drawing.scene));
   const double filling_ms = watch.ms();
   if (!shot.rect.empty()) {
-    const PixelRequest request{target, 0, shot.samples(), GL_RGBA, GL_UNSIGNED_BYTE, 4, shot.n};
+    const PixelRequest request{picture_, 0, shot.samples(), GL_RGBA, GL_UNSIGNED_BYTE, 4, shot.n};
     kit_.timeline.read_pixels(
         request, drawing.times, "resolve",
         [result, rect = shot.rect, n = shot.n](const std::uint8_t* samples, int first_row, int rows) {

@@ -3,9 +3,11 @@
 
 #include <functional>
 
+#include "render/bounds.hpp"
 #include "render/environment.hpp"
 #include "render/passes.hpp"
 #include "render/shadows.hpp"
+#include "render/transparency.hpp"
 
 namespace headlight {
 
@@ -19,7 +21,8 @@ struct Rendered {
 
   FrameTimes times;
   Invocations invocations;
-  std::string blank_because;  // why nothing is visible, if so
+  Blankness blankness;  // has a reason only if nothing is visible
+  std::vector<std::string> warnings;
 };
 
 struct RenderOptions {
@@ -52,8 +55,7 @@ class Renderer {
   Shot aim(Drawing& drawing, const Rect& tile, int n, Shader shader, std::string_view pass);
   void draw_tile(Drawing& drawing, const Rect& tile, bool count_invocations, const Result& result);
   void relight(Drawing& drawing, const Rect& whole, std::size_t run, const Result& result);
-  void fetch(Drawing& drawing, const Rect& tile, const Shot& shot, const Target& target,
-             const Result& result);
+  void fetch(Drawing& drawing, const Rect& tile, const Shot& shot, const Result& result);
   void draw_layers(Drawing& drawing, const Rect& tile, const Result& result);
 
   Toolkit kit_;
@@ -65,7 +67,7 @@ class Renderer {
   Target picture_;
   Target gbuffer_;
   Target layers_;
-  PeelTargets peel_;
+  Transparency transparency_;
   std::optional<std::size_t> gbuffer_run_;  // the run that gbuffer_, picture_ and gbuffer_shot_ hold
   Shot gbuffer_shot_;
 };

@@ -73,6 +73,11 @@ std::string read_model_source(const LightingModel& model) {
     return std::string(
         embedded_file(fmt::format("shaders/models/{}.glsl", word_for(std::get<BuiltInModel>(model)))));
   std::string source(utf8_text(InputFile(file->path).bytes(), file->path));
+  try {
+    with_includes(source, "", 1);
+  } catch (const Error& error) {
+    throw bad_input("{}: #include takes only headlight's own shaders, and {}", file->path, error.what());
+  }
   if (source.find("shade") == std::string::npos) {
     throw bad_input("{}: a lighting model must define Terms shade(Surface surface, Light light)", file->path);
   }

@@ -23,7 +23,14 @@ class StageBuilder {
 
   Stage build() {
     for (const Object& object : scene_.objects) add_object(object, {});
-    require_within_triangle_limit(triangles_, "the scene");
+    require_within_triangle_limit(triangles_, "the scene's objects");
+    for (const Light& light : scene_.lights) {
+      if (light.type != LightType::directional || light.position == glm::dvec3(0) || light.direction ||
+          light.target)
+        continue;
+      stage_.warnings.emplace_back(
+          "a directional light's position does nothing; give it a target, or set its type to point");
+    }
     return std::move(stage_);
   }
 
@@ -91,6 +98,11 @@ class StageBuilder {
     if (is_new) {
       stage_.looks.push_back(make_look(mesh, own, chosen));
       if (faces) stage_.looks.back().edges = object.edges;
+      if (chosen != nullptr && mesh.vertices.uv.empty()) {
+        for_each_map(*chosen, [&](const Map& map) {
+          stage_.warnings.push_back(map.path + " is left off a mesh that has no texture coordinates");
+        });
+      }
     }
     return entry->second;
   }

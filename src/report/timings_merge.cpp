@@ -7,11 +7,14 @@
 namespace headlight {
 namespace {
 
-/// A frame that was drawn says more than one that was skipped, and either settles an earlier failure.
-int progress_of(const Json& frame) {
+/// A frame that was drawn says more than one that was skipped, and either settles a failure to draw it.
+/// Whether it matches its reference can change either way, so there the later file wins.
+bool supersedes(const Json& later, const Json& earlier) {
   constexpr std::array<std::string_view, 5> order{"pending", "failed", "mismatch", "skipped", "ok"};
-  return static_cast<int>(std::find(order.begin(), order.end(), frame["status"].get<std::string>()) -
-                          order.begin());
+  const auto place = [&](const Json& frame) {
+    return std::find(order.begin(), order.end(), frame["status"].get<std::string>());
+  };
+  return later["status"] == "mismatch" || place(later) >= place(earlier);
 }
 
 void add_setup(Json& sum, const Json& steps) {
@@ -73,7 +76,7 @@ MergedTimings merge_timings(const std::vector<std::string>& paths) {
       if (!part["device"].is_null() && part["device"] != merged["device"])
         frame.update({{"device", part["device"]}, {"clock", part["clock"]}});
       Json& kept = frames[frame["index"].get<std::size_t>()];
-      if (kept.is_null() || progress_of(frame) >= progress_of(kept)) kept = std::move(frame);
+      if (kept.is_null() || supersedes(frame, kept)) kept = std::move(frame);
     }
   }
 

@@ -102,6 +102,7 @@ Material finished(Draft draft) {
   // Tr is 1 - d, but some exporters write it as d, and nobody means a material to be invisible.
   if (draft.transparency && *draft.transparency < 1) material.opacity.set(1 - *draft.transparency);
   if (draft.dissolve) material.opacity.set(*draft.dissolve);
+  if (material.roughness && !material.shininess && !material.ks) derive_classic_values(material);
   if (!material.roughness && material.shininess.value >= 0) derive_pbr_values(material);
   if (material.shininess.value <= 0) {
     material.shininess = Material{}.shininess;
@@ -161,8 +162,8 @@ std::vector<std::pair<std::string, Material>> read_mtl(std::string_view bytes, c
   return materials;
 }
 
-std::map<std::string, int, std::less<>> read_material_libraries(const MeshFile& obj, RawModel& model) {
-  std::map<std::string, int, std::less<>> indices;
+MaterialIndices read_material_libraries(const MeshFile& obj, RawModel& model) {
+  MaterialIndices indices;
   for (const std::string_view statement : library_statements(obj)) {
     const std::vector<std::string> paths = find_libraries(obj, statement);
     if (paths.empty()) {

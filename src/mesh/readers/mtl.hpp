@@ -7,8 +7,10 @@
 
 namespace headlight {
 
+using MaterialIndices = std::map<std::string, int, std::less<>>;
+
 /// Reads every library that the OBJ file names into `model`, and returns each material's index by name.
-std::map<std::string, int, std::less<>> read_material_libraries(const MeshFile& obj, RawModel& model);
+MaterialIndices read_material_libraries(const MeshFile& obj, RawModel& model);
 
 /// The materials of one library, in order.
 std::vector<std::pair<std::string, Material>> read_mtl(std::string_view bytes, const std::string& path);

@@ -1,5 +1,6 @@
 // Wavefront OBJ. The text is cut into slices that are read on all cores: once to count their vertices,
 // so that each knows where its own go and what a negative index means, and once for the values.
+#include <array>
 #include <numeric>
 #include <utility>
 
@@ -18,6 +19,12 @@ struct Counts {
   std::size_t normals = 0;
 };
 
+/// A usemtl statement, and how much of its slice comes before it.
+struct UseStatement {
+  std::string_view name;
+  std::array<std::size_t, 3> after;  // by Topology: faces, or the corners of lines or points
+};
+
 struct Slice {
   Scanner scanner;
   Counts next = {};  // after counting, how many it has; then the index of its next one of each
@@ -27,8 +34,8 @@ struct Slice {
   CornerIndices indexed = {};
   std::vector<Index> lines = {};
   std::vector<Index> points = {};
-  std::vector<std::pair<std::size_t, std::string_view>> materials = {};  // from which of its faces on
-  std::vector<std::pair<std::size_t, glm::vec4>> colors = {};            // by vertex
+  std::vector<UseStatement> materials = {};
+  std::vector<std::pair<std::size_t, glm::vec4>> colors = {};  // by vertex
 };
 
 /// Keywords are lower case, but files typed in capitals are unambiguous.
@@ -71,7 +78,8 @@ class SliceReader {
       } else if (is(word, "vn")) {
         all_.normals[claim(slice_.next.normals, all_.normals)] = scanner_.normal();
       } else if (is(word, "usemtl")) {
-        slice_.materials.emplace_back(slice_.faces.count(), scanner_.name());
+        slice_.materials.push_back(
+            {scanner_.name(), {slice_.faces.count(), slice_.lines.size(), slice_.points.size()}});
       } else if (is(word, "l")) {
         add_polyline(read_position_list());
       } else if (is(word, "p")) {
@@ -195,21 +203,45 @@ void gather_colors(const std::vector<Slice>& slices, RawMesh& mesh) {
   mesh.rescale_byte_colors();
 }
 
+/// Call before the slice's own geometry is appended.
+void add_runs(const Slice& slice, const MaterialIndices& materials, RawMesh& mesh) {
+  const std::size_t before =
+      mesh.topology == Topology::faces ? mesh.faces.count() : mesh.faces.corners.size();
+  for (const UseStatement& use : slice.materials) {
+    const auto found = materials.find(use.name);
+    mesh.runs.push_back({before + use.after.at(static_cast<std::size_t>(mesh.topology)),
+                         found != materials.end() ? found->second : -1});
+  }
+}
+
+/// Unless a missing library has been reported, which would say the same.
+void warn_of_undefined_material(const std::vector<Slice>& slices, const MaterialIndices& materials,
+                                const std::string& path, RawModel& model) {
+  for (const Slice& slice : slices) {
+    for (const UseStatement& use : slice.materials) {
+      if (model.companions.empty() || !model.warnings.empty() || materials.contains(use.name)) continue;
+      model.warnings.push_back(
+          fmt::format("{}: no library defines the material {}", path, excerpt(use.name)));
+    }
+  }
+}
+
 /// Lines and points share the faces' positions and colours.
 void add_loose(RawModel& model, Topology topology, const std::vector<Slice>& slices,
-               std::vector<Index> Slice::*list) {
+               const MaterialIndices& materials) {
   RawMesh loose;
+  loose.topology = topology;
   for (const Slice& slice : slices) {
-    loose.faces.corners.insert(loose.faces.corners.end(), (slice.*list).begin(), (slice.*list).end());
+    add_runs(slice, materials, loose);
+    const std::vector<Index>& list = topology == Topology::lines ? slice.lines : slice.points;
+    loose.faces.corners.insert(loose.faces.corners.end(), list.begin(), list.end());
   }
   if (loose.faces.corners.empty()) return;
   const RawMesh& shared = model.meshes[0];
-  loose.topology = topology;
   loose.origin = shared.origin;
   loose.vertices.positions = shared.vertices.positions;
   loose.vertices.colors = shared.vertices.colors;
   loose.colors_encoded = shared.colors_encoded;
-  if (!shared.runs.empty()) loose.runs = {{0, shared.runs[0].material}};
   model.meshes.push_back(std::move(loose));
 }
 
@@ -224,22 +256,16 @@ RawModel read_obj(const MeshFile& file) {
   std::vector<Slice> slices = cut_into_slices(file, mesh);
   parallel_for(slices.size(), [&](std::size_t i) { SliceReader(slices[i], mesh).read(); });
   for (const Slice& slice : slices) {
-    for (const auto& [face, name] : slice.materials) {
-      const auto found = materials.find(name);
-      mesh.runs.push_back({mesh.faces.count() + face, found != materials.end() ? found->second : -1});
-      if (found == materials.end() && !materials.empty() && model.warnings.empty()) {
-        model.warnings.push_back(
-            fmt::format("{}: no library defines the material {}", file.path, excerpt(name)));
-      }
-    }
+    add_runs(slice, materials, mesh);
     append_indices(mesh.indexed.uv, slice.indexed.uv, mesh.faces.corners.size());
     append_indices(mesh.indexed.normals, slice.indexed.normals, mesh.faces.corners.size());
     mesh.faces.append(slice.faces);
   }
   gather_colors(slices, mesh);
   model.meshes.push_back(std::move(mesh));
-  add_loose(model, Topology::lines, slices, &Slice::lines);
-  add_loose(model, Topology::points, slices, &Slice::points);
+  for (const Topology topology : {Topology::lines, Topology::points})
+    add_loose(model, topology, slices, materials);
+  warn_of_undefined_material(slices, materials, file.path, model);
 
   RawMesh& first = model.meshes[0];
   if (model.meshes.size() == 1 && first.faces.corners.empty()) {

@@ -1,0 +1,15 @@
+// Each sample's translucent fragments, as a linked list: Yang, Hensley, Gruen and Thibieroz 2010,
+// "Real-Time Concurrent Linked List Construction on the GPU".
+
+layout(std430, binding = 0) restrict buffer Heads {
+  uint b_count;       // of the fragments offered, which may be more than there is room for
+  uint b_unfinished;  // set if a list could not be followed to its end
+  uint b_heads[];     // by sample: its latest node's number, from 1
+};
+
+// Depth, then the premultiplied colour as four halves, then the next node's number.
+layout(std430, binding = 1) restrict buffer Nodes { uvec4 b_nodes[]; };
+
+uniform uint u_row_length;
+
+uint sample_index() { return uint(gl_FragCoord.y) * u_row_length + uint(gl_FragCoord.x); }
