@@ -6,12 +6,8 @@ seconds=${1:-300}
 targets=("${@:2}")
 ((${#targets[@]} > 0)) || targets=(obj mtl off ply stl scene)
 
-scripts/install-packages.sh fuzz
-BUILD=build-fuzz scripts/build.sh -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++ -DHEADLIGHT_FUZZERS=ON \
-  -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG="-O1 -gline-tables-only" \
-  -DCMAKE_CXX_FLAGS="-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all"
-
-cd build-fuzz
+scripts/build-sanitized.sh address
+cd build-address
 for target in "${targets[@]}"; do
   mkdir -p "corpus/$target"
   if [[ $target == scene ]]; then cp ../configs/*.json corpus/scene; else cp ../tests/cases/*."$target" "corpus/$target"; fi

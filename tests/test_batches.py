@@ -63,10 +63,12 @@ def test_a_stopped_run_leaves_whole_files_and_resumes_to_the_same_bytes(headligh
 @pytest.mark.parametrize("command, output", [("render", "out/{ks}.png"), ("render", "out/{ks}.jpg"),
                                              ("render", "out/a.gif"), ("grid", "out/a.png")])
 def test_resume_draws_again_after_any_edit(headlight, command, output):
-    files = {"a.obj": "mtllib a.mtl\n" + TRIANGLE, "a.mtl": "newmtl m\nmap_Kd t.png\n", "t.png": np.full((1, 1, 3), 200),
+    files = {"a.obj": "mtllib a.mtl\n" + TRIANGLE, "a.mtl": "newmtl m\nmap_Kd t.png\n",
+             "t.png": np.full((1, 1, 3), 200),
              "s.json": head_on({"mesh": "a.obj"}, card(z=-1, ke_map="e.png")), "e.png": np.full((1, 1, 3), 9)}
     edits = {"a.obj": files["a.obj"] + "f 3/1 2/1 1/1\n", "a.mtl": files["a.mtl"] + "Kd 1 0 0\n",
-             "t.png": np.full((1, 1, 3), 99), "s.json": {**files["s.json"], "ambient": 0.4}, "e.png": np.zeros((1, 1, 3))}
+             "t.png": np.full((1, 1, 3), 99), "s.json": {**files["s.json"], "ambient": 0.4},
+             "e.png": np.zeros((1, 1, 3))}
 
     def statuses():
         frames = headlight.timings(command, "s.json", "--sweep", "ks=0,1", "-o", output, "--resume")["frames"]
@@ -103,7 +105,8 @@ def test_an_input_list_and_path_templates(headlight):
 
 def test_a_name_that_is_not_utf8_survives(headlight):
     name = os.fsdecode(b"caf\xe9.obj")
-    headlight.run("grid", headlight.write(name, TRIANGLE), "cube", "--size", 64, "--report", "r.xml", "--report", "r.html")
+    headlight.run("grid", headlight.write(name, TRIANGLE), "cube", "--size", 64, "--report", "r.xml", "--report",
+                  "r.html")
     assert headlight.json("grid.timings.json")["frames"][0]["input"] == "caf\ufffd.obj"
 
 
@@ -115,7 +118,8 @@ def test_two_frames_with_one_path_stop_the_run_before_anything_is_drawn(headligh
 
 
 @pytest.mark.parametrize("arguments", [
-    ["a.obj"], ["a.obj", "-o", "./a.png"], ["a.obj", "-o", "link.png"], ["cube", "a.obj", "-o", "{index}/../a.png", "--shard", "1/2"],
+    ["a.obj"], ["a.obj", "-o", "./a.png"], ["a.obj", "-o", "link.png"],
+    ["cube", "a.obj", "-o", "{index}/../a.png", "--shard", "1/2"],
     ["cube", "-D", "kd_map=a.png", "-o", "a.png"], ["a.obj", "-o", "b.png", "--timings", "a.mtl"],
     ["s.json", "--timings", "s.json"], ["s.json", "--report", "s.json"], ["a.json"]])
 def test_a_texture_or_an_input_is_never_overwritten(headlight, arguments):
@@ -165,7 +169,7 @@ def test_a_read_only_folder(headlight):
     headlight.run("render", "cube", "--size", 8, "-o", "locked/a.png")
     before = headlight.files()
     (headlight.folder / "locked").chmod(0o555)
-    as_a_user = ["setpriv", "--bounding-set", "-dac_override", "--inh-caps", "-dac_override"] if os.geteuid() == 0 else []
+    as_a_user = ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override"] if os.geteuid() == 0 else []
     message = headlight.error("render", "torus", "-o", "locked/a.png", status=3, prefix=as_a_user)
     assert "cannot write locked/a.png: Permission denied" in message and headlight.files() == before
 
@@ -173,7 +177,8 @@ def test_a_read_only_folder(headlight):
 def test_eight_runs_into_one_folder(headlight):
     job = ["render", "knot", "--turntable", 20, "--size", 48, "-q"]
     headlight.run(*job, "-o", "alone/{index}.png", "--no-timings")
-    runs = [subprocess.Popen(headlight.command(*job, "-o", "shared/{index}.png"), cwd=headlight.folder) for _ in range(8)]
+    command = headlight.command(*job, "-o", "shared/{index}.png")
+    runs = [subprocess.Popen(command, cwd=headlight.folder) for _ in range(8)]
     assert [run.wait() for run in runs] == [0] * 8
     assert len(headlight.json("shared/0000.timings.json")["frames"]) == 20
     (headlight.folder / "shared/0000.timings.json").unlink()
@@ -212,7 +217,8 @@ def test_memory_is_flat_over_many_frames_apart_from_their_records(headlight):
 
 def test_an_input_that_cannot_be_named_or_swept_fails_only_its_own_frames(headlight):
     inputs = [headlight.write("a.obj", TRIANGLE), "/elsewhere/b.obj", headlight.write("c.gltf", "{}")]
-    message = headlight.error("render", *inputs, "--sweep", "shininess=8,64", "--size", 8, "-o", "out/{path}{index}.png",
+    message = headlight.error("render", *inputs, "--sweep", "shininess=8,64", "--size", 8, "-o",
+                              "out/{path}{index}.png",
                               "--no-timings")
     assert sorted(headlight.files("out")) == ["a0000.png", "a0001.png"]
     assert "/elsewhere/b.obj is not below" in message and "c.gltf: " in message

@@ -7,14 +7,16 @@ import pytest
 import docs
 from support.program import BINARY, ROOT, pixels
 
-SCENES = sorted(path.stem for path in (ROOT / "configs").glob("*.json") if not path.stem.startswith(("preview", "studio")))
+SCENES = sorted(path.stem for path in (ROOT / "configs").glob("*.json")
+                if not path.stem.startswith(("preview", "studio")))
 
 
 @pytest.mark.parametrize("name", SCENES)
 def test_a_gallery_scene_matches_its_golden(headlight, name):
     """Drivers differ at the odd edge sample and in their texture filters, and in nothing else."""
     command = "render" if name == "three-lights" else "grid"
-    picture = headlight.draw(ROOT / "configs" / f"{name}.json", "--size", 64, "-D", "grid.labels=false", command=command)
+    picture = headlight.draw(ROOT / "configs" / f"{name}.json", "--size", 64, "-D", "grid.labels=false",
+                             command=command)
     headlight.write("actual.png", picture)
     difference = np.abs(picture - pixels(ROOT / "tests" / "goldens" / f"{name}.png")).max(2)
     assert (difference > 3).mean() < 0.005 and difference.mean() < 0.3, f"see {headlight.folder}/actual.png"
@@ -28,7 +30,10 @@ def test_the_gallerys_assets_are_what_their_script_makes(headlight, monkeypatch)
     assert sorted(headlight.files()) == sorted(path.name for path in (ROOT / "configs" / "assets").iterdir())
     for name, content in headlight.files().items():
         kept = ROOT / "configs" / "assets" / name
-        assert np.abs(pixels(kept) - headlight.image(name)).max() <= 1 if name.endswith(".png") else kept.read_bytes() == content
+        if name.endswith(".png"):
+            assert np.abs(pixels(kept) - headlight.image(name)).max() <= 1
+        else:
+            assert kept.read_bytes() == content
 
 
 @pytest.mark.parametrize("page", docs.RUNNABLE_PAGES)

@@ -67,7 +67,8 @@ def test_alpha_modes(headlight, alpha, expected):
 
 def test_the_metallic_roughness_map_scales_the_factors(headlight):
     lights = [{"direction": [0.3, 0.2, -1], "intensity": 0.5}]
-    mapped = textured(headlight, [[[0, 153, 102]]], {"pbrMetallicRoughness": {"metallicRoughnessTexture": {"index": 0}}})
+    mapped = textured(headlight, [[[0, 153, 102]]],
+                      {"pbrMetallicRoughness": {"metallicRoughnessTexture": {"index": 0}}})
     plain = Gltf().primitive(SQUARE, HALVES,
                              material={"pbrMetallicRoughness": {"metallicFactor": 0.4, "roughnessFactor": 0.6}})
     pictures = [draw(headlight, gltf, model="pbr", lights=lights) for gltf in (mapped, plain)]
@@ -87,7 +88,8 @@ def test_an_unlit_material_and_emission(headlight):
     glowing = {"emissiveFactor": [0.1, 0.2, 0.3],
                "extensions": {"KHR_materials_emissive_strength": {"emissiveStrength": 2}}}
     for material in (unlit, glowing):
-        picture = draw(headlight, Gltf().primitive(SQUARE, HALVES, material=material), model="phong", lights=[], ambient=0)
+        picture = draw(headlight, Gltf().primitive(SQUARE, HALVES, material=material), model="phong", lights=[],
+                       ambient=0)
         assert largest_difference(picture, [51, 102, 153]) <= 1
 
 

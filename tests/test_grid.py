@@ -51,7 +51,8 @@ def test_a_cell_is_the_frame_rendered_alone(headlight, size, options):
 @pytest.mark.parametrize("axes, options", [
     ({"ks": [0.1, 0.7], "shininess": [2, 90]}, []),
     ({"lighting_model": ["lambert", "phong"], "lights.2.position.0": [-2, 2]}, ["-D", "gamma=srgb"]),
-    ({"metallic": [0, 1], "roughness": [0.2, 0.8]}, ["-D", "lighting_model=pbr", "-D", "output.background=environment"]),
+    ({"metallic": [0, 1], "roughness": [0.2, 0.8]},
+     ["-D", "lighting_model=pbr", "-D", "output.background=environment"]),
     ({"reflectivity": [0, 0.5], "lights.0.intensity": [0.3, 1]}, [])])
 def test_a_grid_with_maps_three_lights_and_a_shadow_rasterises_once(headlight, axes, options):
     drawn = assert_cells_are_the_frames_alone(headlight, RICH, (91, 67), axes, *options)
@@ -59,7 +60,8 @@ def test_a_grid_with_maps_three_lights_and_a_shadow_rasterises_once(headlight, a
     assert counts == {"shadow": 1, "geometry": 1, "relight": 4, "shade": 0}
 
 
-@pytest.mark.parametrize("key, values", [("lights.0.position.0", [-2, 2]), ("uv_scale", [1, 3]), ("two_sided", ["false", "true"]),
+@pytest.mark.parametrize("key, values", [("lights.0.position.0", [-2, 2]), ("uv_scale", [1, 3]),
+                                         ("two_sided", ["false", "true"]),
                                          ("camera.azimuth", [0, 40]), ("shading_frequency", ["flat", "phong"])])
 def test_relighting_steps_aside_for_a_change_of_geometry(headlight, key, values):
     assert_cells_are_the_frames_alone(headlight, RICH, (60, 45), {key: values, "ks": [0, 0.8]})

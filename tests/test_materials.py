@@ -193,7 +193,8 @@ def test_the_cad_example_is_its_formula_whatever_the_lights(headlight):
     scene = head_on({**card(kd=0.9), "rotate": [50, 0, 0]}, lighting_model=str(ROOT / "configs/models/cad.glsl"),
                     lights=[{}, {}])
     cosine = np.sin(np.radians(50))
-    assert largest_difference(centre(headlight.draw(scene)), 255 * 0.9 * (0.2 + 0.7 * cosine + 0.1 * cosine ** 7.2)) <= 1
+    assert largest_difference(centre(headlight.draw(scene)),
+                              255 * 0.9 * (0.2 + 0.7 * cosine + 0.1 * cosine ** 7.2)) <= 1
 
 
 @pytest.mark.parametrize("frequency", FREQUENCIES)

@@ -91,7 +91,8 @@ def test_a_random_star_is_covered_exactly_once(headlight, seed):
     assert alpha[..., 3].sum() / 255 / 150 ** 2 == pytest.approx(area, rel=0.003)
 
 
-@pytest.mark.parametrize("name, write", [("a.obj", mesh_files.obj), ("a.off", mesh_files.off), ("a.ply", mesh_files.ply),
+@pytest.mark.parametrize("name, write", [("a.obj", mesh_files.obj), ("a.off", mesh_files.off),
+                                         ("a.ply", mesh_files.ply),
                                          ("points.ply", None)])
 def test_a_file_with_no_faces_is_drawn_as_points(headlight, name, write):
     mesh = headlight.write(name, write(TRIANGLE, [])) if write else CASES / name
@@ -104,7 +105,8 @@ def test_a_file_with_no_faces_is_drawn_as_points(headlight, name, write):
 def test_any_place_and_scale_frames_alike(headlight, name, offset, scale):
     corners, faces = np.array(TRIANGLE + [[0.3, 0.2, 0.7]]), [[0, 1, 3], [1, 2, 3], [2, 0, 3]]
     far = headlight.write(name, mesh_files.DIALECTS[name](offset + scale * corners, faces))
-    assert_same_picture(framed(headlight, far), framed(headlight, headlight.write("a.obj", mesh_files.obj(corners, faces))))
+    assert_same_picture(framed(headlight, far),
+                        framed(headlight, headlight.write("a.obj", mesh_files.obj(corners, faces))))
 
 
 def test_twins_are_blue_from_behind(headlight):
@@ -163,7 +165,8 @@ def test_off_face_colours(headlight, color):
 def test_ply_texture_coordinates_by_any_name(headlight, names):
     headlight.write("a b.png", np.array([[RED, GREEN], [BLUE, WHITE]]))
     properties = "".join(f"property float {name}\n" for name in f"x y z {names}".split())
-    mesh = headlight.write("a.ply", f"ply\nformat ascii 1.0\ncomment TextureFile a b.png\nelement vertex 4\n{properties}"
+    mesh = headlight.write("a.ply", "ply\nformat ascii 1.0\ncomment TextureFile a b.png\n"
+                           f"element vertex 4\n{properties}"
                            "element tristrips 1\nproperty list int int vertex_indices\nend_header\n"
                            "0 0 0 0 0\n1 0 0 1 0\n0 1 0 0 1\n1 1 0 1 1\n5 0 1 2 3 -1\n")
     at = seen(headlight, mesh, "-D", "filter=nearest", lighting_model="unlit")

@@ -30,7 +30,8 @@ def test_one_mesh_in_every_format_and_dialect_gives_one_picture(headlight, seed)
         assert largest_difference(picture, pictures[0]) <= 1, name
 
 
-@pytest.mark.parametrize("name, format_id", [("b.fbx", "fbxa"), ("b.dae", "collada"), ("b.3mf", "3mf"), ("b.3ds", "3ds")])
+@pytest.mark.parametrize("name, format_id",
+                         [("b.fbx", "fbxa"), ("b.dae", "collada"), ("b.3mf", "3mf"), ("b.3ds", "3ds")])
 def test_formats_read_through_assimp(headlight, name, format_id):
     mesh = rigs.blob(np.random.default_rng(4), 9, 12)
     headlight.write("a.obj", mesh_files.obj(mesh.positions, mesh.faces))
@@ -50,14 +51,16 @@ def test_a_large_obj_is_the_same_across_its_slices(headlight):
     draw_each(headlight, [headlight.write("a.obj", mesh_files.text(lines)),
                           headlight.write("b.stl", mesh_files.binary_stl(mesh.positions, mesh.faces))])
     assert largest_difference(headlight.image("out/a.png"), headlight.image("out/b.png")) <= 1
-    assert f"line {len(lines) + 1}:" in headlight.error("check", headlight.write("c.obj", mesh_files.text(lines + ["v x"])))
+    assert f"line {len(lines) + 1}:" in headlight.error("check",
+                                                        headlight.write("c.obj", mesh_files.text(lines + ["v x"])))
 
 
 @pytest.mark.parametrize("name", DIALECTS)
 def test_every_truncation_is_refused_or_read(headlight, name):
     whole = DIALECTS[name](np.array([[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1.5]]), [[0, 2, 1], [0, 1, 3], [1, 2, 3]])
     names = [headlight.write(f"{length}-{name}", whole[:length]) for length in range(len(whole) + 1)]
-    frames = headlight.timings("render", "--from", "-", "--size", 8, stdin="\n".join(names).encode(), status=2)["frames"]
+    frames = headlight.timings("render", "--from", "-", "--size", 8, stdin="\n".join(names).encode(),
+                               status=2)["frames"]
     assert len(frames) == len(names) and frames[-1]["status"] == "ok"
     for frame in frames:
         assert frame["status"] == "ok" or frame["input"] in frame["error"]

@@ -1,4 +1,5 @@
 """Devices, help, completions, and what is installed."""
+import os
 import subprocess
 
 import pytest
@@ -10,7 +11,9 @@ NO_DRIVER = {"__EGL_VENDOR_LIBRARY_FILENAMES": "/none"}
 
 
 def test_it_runs_with_no_environment_at_all_and_prints_no_driver_noise(headlight):
-    result = headlight.run("render", "cube", "--size", 8, "-q", "--device", "software", prefix=["env", "-i"])
+    sanitizer = [f"{name}={value}" for name, value in os.environ.items() if name.endswith("SAN_OPTIONS")]
+    result = headlight.run("render", "cube", "--size", 8, "-q", "--device", "software",
+                           prefix=["env", "-i", *sanitizer])
     assert result.stderr == "" and "cube.png" in headlight.files()
 
 
@@ -51,8 +54,9 @@ def test_usage_errors_exit_with_two(headlight):
     assert headlight.run("--version").stdout.startswith(b"headlight 0.")
 
 
-@pytest.mark.parametrize("words, expected", [("gr", "grid"), ("render --sw", "--sweep"), ("render --device so", "software"),
-                                             ("grid kn", "knot")])
+@pytest.mark.parametrize("words, expected",
+                         [("gr", "grid"), ("render --sw", "--sweep"), ("render --device so", "software"),
+                          ("grid kn", "knot")])
 def test_bash_completion(headlight, words, expected):
     script = headlight.run("generate", "bash").stdout.decode()
     ask = f'COMP_WORDS=(headlight {words}); COMP_CWORD={len(words.split())}; _headlight; echo "${{COMPREPLY[@]}}"'

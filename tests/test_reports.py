@@ -23,7 +23,8 @@ def failing_run(headlight):
     job = ["-o", "out/{case}.png", "--reference", "golden", "--no-timings"]
     headlight.run("render", headlight.write("s.json", scene), *job, "--update-reference")
     cases[1]["set"] = {"kd": [1, 0, 0]}
-    headlight.run("render", headlight.write("s.json", scene), "<b>.json", *job, "--report", "r.xml", "--report", "summary",
+    headlight.run("render", headlight.write("s.json", scene), "<b>.json", *job, "--report", "r.xml", "--report",
+                  "summary",
                   "--report", "r.html", status=2)
     return headlight
 
@@ -42,7 +43,8 @@ def test_junit(failing_run):
 
 def test_markdown(failing_run):
     text = (failing_run.folder / "summary").read_text()
-    assert "**Failed**: 1 failed, 1 mismatch, 3 ok" in text and r"| s.json case=a\|b | out/a\_b.png | mismatch |" in text
+    assert "**Failed**: 1 failed, 1 mismatch, 3 ok" in text
+    assert r"| s.json case=a\|b | out/a\_b.png | mismatch |" in text
     assert not any(live in text for live in ("<script", "<b>", "[l](", "http://", " `c`"))
 
 
@@ -51,7 +53,8 @@ def browser():
     options = webdriver.ChromeOptions()
     options.binary_location = shutil.which("chromium")
     for flag in ("headless", "disable-gpu", "disable-background-networking", "disable-component-update", "disable-sync",
-                 "no-first-run", "disable-dev-shm-usage", "window-size=1200,900", *["no-sandbox"] * (os.geteuid() == 0)):
+                 "no-first-run", "disable-dev-shm-usage", "window-size=1200,900",
+                 *["no-sandbox"] * (os.geteuid() == 0)):
         options.add_argument(f"--{flag}")
     with webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options) as driver:
         yield driver

@@ -77,7 +77,8 @@ def test_extends_is_a_merge_patch_with_paths_relative_to_each_file(headlight):
 def test_keys(headlight):
     scene = resolved(
         headlight, {"lights": [{"name": "key"}], "materials": {"gold": {}},
-                    "objects": [{"mesh": "cube", "material": "gold"}, {"mesh": "torus", "children": [{"mesh": "cube"}]}]},
+                    "objects": [{"mesh": "cube", "material": "gold"},
+                                {"mesh": "torus", "children": [{"mesh": "cube"}]}]},
         "-D", "lights.key.position.1=2", "-D", "materials.gold.kd=#ff8000", "-D", "ks=.5", "-D", "segments=5",
         "--set", "grid.title=2024", "-D", 'lights.1={"type": "spot"}', "--size", "010x20", "--up", "z")
     assert scene["lights"][0]["position"] == [0, 2, 0] and scene["lights"][1]["type"] == "spot"
@@ -91,7 +92,8 @@ def test_keys(headlight):
     (["-D", "shinines=3"], '"shininess"'), (["-D", "fov=3"], '"camera.fov"'), (["-D", "lights.kee.color=1"], '"key"'),
     (["-D", "lights.7.color=1"], "no such item"), (["-D", "ks"], "KEY=VALUE"), (["-D", "ks=nan"], "colour"),
     (["--sweep", "ks=0:1"], "FROM:TO:COUNT"), (["--sweep", "ks=0:1:3:log"], "cross 0"), (["--size", "big"], "WxH"),
-    (["--sweep", "ks=0,1", "--sweep", "ks=1,0"], "two axes"), (["--shard", "3/2"], "--shard"), (["-j", "nan"], "--jobs"),
+    (["--sweep", "ks=0,1", "--sweep", "ks=1,0"], "two axes"), (["--shard", "3/2"], "--shard"),
+    (["-j", "nan"], "--jobs"),
     (["--sweep", "metallic=0,1"], "does not read"), (["--sweep", "ks=0,1", "-D", "lighting_model=lambert"], "lambert"),
     (["--sweep", "lights.0.intensity=0,1", "-D", "lighting_model=unlit"], "unlit"), (["-o", ""], "empty"),
     (["--sweeep", "ks=0,1"], '"--sweep"'), (["-o", "a.tiff"], ".png"), (["-o", "{nmae}.png"], '"name"')])

@@ -110,7 +110,8 @@ def test_blending_is_linear_under_srgb(headlight):
 def test_the_alpha_of_a_map_and_of_vertex_colours_is_opacity(headlight):
     texture = headlight.write("a.png", np.full((2, 2, 4), [255, 255, 255, 102]))
     assert largest_difference(headlight.draw(head_on(card(kd_map=texture), lighting_model="unlit")), 102) <= 1
-    mesh = headlight.write("a.off", "COFF\n3 1 0\n" + "".join(f"{xy} 0 255 255 255 51\n" for xy in ("-9 -9", "9 -9", "0 9"))
+    mesh = headlight.write("a.off", "COFF\n3 1 0\n" + "".join(f"{xy} 0 255 255 255 51\n" for xy in ("-9 -9", "9 -9",
+                                                                                                    "0 9"))
                            + "3 0 1 2\n")
     assert largest_difference(headlight.draw(head_on({"mesh": mesh}, lighting_model="unlit")), 51) <= 1
 

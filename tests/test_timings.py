@@ -100,7 +100,8 @@ def with_times(timings, **times):
     ({"ms": 0.01, "min": 0.01, "p95": 0.01}, 4, [], 0), ({"ms": 10, "min": 7, "p95": 14}, 1.4, [], 0)])
 def test_compare_gates_on_a_slowdown_above_the_noise(headlight, times, factor, options, status):
     before = with_times(headlight.timings("bench", "cube", "--size", 8, "--runs", 1), **times)
-    result = headlight.run("compare", headlight.write("a.json", before), headlight.write("b.json", scaled(before, factor)),
+    result = headlight.run("compare", headlight.write("a.json", before),
+                           headlight.write("b.json", scaled(before, factor)),
                            *options, status=status)
     assert (b"slower: shade" in result.stdout) == (status == 1)
 
@@ -112,7 +113,8 @@ def test_compare_catches_a_real_regression_and_refuses_other_devices(headlight):
     other = headlight.json("old.json")
     other["device"]["renderer"] = "another"
     assert "different devices" in headlight.error("compare", "old.json", headlight.write("other.json", other))
-    headlight.run("compare", "old.json", headlight.write("none.json", {**headlight.json("old.json"), "frames": []}), status=1)
+    headlight.run("compare", "old.json", headlight.write("none.json", {**headlight.json("old.json"), "frames": []}),
+                  status=1)
     assert "not a timings file" in headlight.error("compare", "old.json", headlight.write("x.json", {"format": 1}))
 
 

@@ -15,5 +15,5 @@ def bar_chart(groups: dict[str, dict[str, float]]) -> str:
                           f'<text x="{112 + width:.1f}" y="{y + 11}">{name} {ms:,.0f} ms</text>')
             y += 16
         y += 12
-    return (f'<svg xmlns="http://www.w3.org/2000/svg" width="720" height="{y}" font-family="sans-serif" font-size="12">\n'
+    return (f'<svg xmlns="http://www.w3.org/2000/svg" width="720" height="{y}" style="font: 12px sans-serif">\n'
             f'<rect width="720" height="{y}" fill="#fff"/>\n' + "\n".join(shapes) + "\n</svg>\n")

@@ -43,7 +43,8 @@ class Contender:
             cache = {"MESA_SHADER_CACHE_DIR": scratch, "__GL_SHADER_DISK_CACHE_PATH": scratch} if cold else {}
             peak = Path(scratch) / "peak"
             start = time.perf_counter()
-            subprocess.run(["time", "-f", "%M", "-o", str(peak), *self.command], env={**os.environ, **cache}, check=True)
+            subprocess.run(["time", "-f", "%M", "-o", str(peak), *self.command], env={**os.environ, **cache},
+                           check=True)
             self.times.append(1000 * (time.perf_counter() - start))
             self.peak_mb = max(self.peak_mb, int(peak.read_text()) / 1024)
 
@@ -56,7 +57,8 @@ class Contender:
 
 def our_command(kind: str, inputs: list[str], out: Path) -> list[str]:
     return [str(BUILD / "headlight"), "grid" if kind == "grid" else "render", *inputs, *OUR_OPTIONS[kind], "-q",
-            "--scene", str(HERE / "scene.json"), "-o", str(out / ("grid.png" if kind == "grid" else "{name}-{index}.png"))]
+            "--scene", str(HERE / "scene.json"), "-o",
+            str(out / ("grid.png" if kind == "grid" else "{name}-{index}.png"))]
 
 
 def require_agreement(name: str, theirs: Path, ours: Path) -> None:
@@ -80,7 +82,8 @@ def run_job(job: str, peers: dict[str, list[str]], options: argparse.Namespace) 
         for contender in contenders.values():
             contender.run(options.cold)
     # The timed sheet has labels, which the peers' lack.
-    bare = Contender([*our_command(kind, inputs, out / "bare"), "-D", "grid.labels=false", "-D", "grid.gap=0"], out / "bare")
+    bare = Contender([*our_command(kind, inputs, out / "bare"), "-D", "grid.labels=false", "-D", "grid.gap=0"],
+                     out / "bare")
     bare.run(cold=False)
     for name in peers:
         require_agreement(name, out / name, bare.out)
@@ -101,7 +104,8 @@ def main() -> None:
         meshes.write_all(options.meshes)
     if not (BUILD / "plain").exists():
         subprocess.run(["cmake", "--build", BUILD, "--target", "plain"], check=True, stdout=sys.stderr)
-    peers = {"plain": [str(BUILD / "plain")], **({"VTK": [options.vtk, str(HERE / "with_vtk.py")]} if options.vtk else {})}
+    peers = {"plain": [str(BUILD / "plain")],
+             **({"VTK": [options.vtk, str(HERE / "with_vtk.py")]} if options.vtk else {})}
     names = ["headlight", *peers]
     print("| Job |", " | ".join(f"{name} ms" for name in names), "| Lead |", " | ".join(f"{name} MB" for name in names),
           "| PNG size against plain |\n|---" + "|---:" * (2 * len(names) + 2) + "|")

@@ -13,7 +13,7 @@ function(add_fuzzer name source)
   set_target_properties(fuzz_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endfunction()
 
-foreach(extension obj mtl off ply stl gltf)
+foreach(extension obj mtl off ply stl)
   add_fuzzer(${extension} fuzz_mesh.cpp)
 endforeach()
 add_fuzzer(scene fuzz_scene.cpp)

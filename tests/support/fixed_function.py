@@ -86,7 +86,8 @@ class FixedFunction:
         if light["space"] == "camera":
             self.glLoadIdentity()
         at_infinity = light["type"] == "directional"
-        self.glLightfv(number, POSITION, floats(-light["direction"], 0) if at_infinity else floats(light["position"], 1))
+        self.glLightfv(number, POSITION, floats(-light["direction"], 0) if at_infinity else floats(light["position"],
+                                                                                                   1))
         self.glLightfv(number, SPOT_DIRECTION, floats(light["direction"]))
         self.glLightfv(number, SPOT_CUTOFF, floats(light["cutoff"] if light["type"] == "spot" else 180))
         self.glLightfv(number, SPOT_EXPONENT, floats(light["exponent"]))

@@ -107,7 +107,7 @@ std::map<std::string, Numbers> decode_draco(const GltfData& data, const tinygltf
     for (const draco::PointIndex& corner : mesh.face(face)) indices.push_back(corner.value());
   }
   for (const auto& [name, accessor] : primitive.attributes) {
-    const int id = integer_or(member(member(packed, "attributes"), name), -1);
+    const int id = integer_or(member(member(packed, "attributes"), name.c_str()), -1);
     if (id < 0) continue;
     const draco::PointAttribute* attribute = mesh.GetAttributeByUniqueId(id);
     if (attribute == nullptr || attribute->num_components() < 1) data.fail("its Draco data lacks " + name);

@@ -64,12 +64,12 @@ std::map<std::string, Numbers> read_attributes(const GltfData& data, const tinyg
 std::vector<Material> read_gltf_materials(const GltfData& data);
 
 /// A member of an extension's object, or a null value.
-inline const tinygltf::Value& member(const tinygltf::Value& object, const std::string& key) {
+inline const tinygltf::Value& member(const tinygltf::Value& object, const char* key) {
   static const tinygltf::Value none;
   return object.Has(key) ? object.Get(key) : none;
 }
 
-inline const tinygltf::Value& extension(const tinygltf::ExtensionMap& extensions, const std::string& name) {
+inline const tinygltf::Value& extension(const tinygltf::ExtensionMap& extensions, const char* name) {
   static const tinygltf::Value none;
   const auto found = extensions.find(name);
   return found != extensions.end() ? found->second : none;
