@@ -62,7 +62,7 @@ def our_command(kind: str, inputs: list[str], out: Path) -> list[str]:
 
 
 def require_agreement(name: str, theirs: Path, ours: Path) -> None:
-    """plain has the same equation but no crease angle. VTK has another light, so only its outline must agree."""
+    """plain interpolates normals of unequal length. VTK has another light, so only its outline must agree."""
     assert sorted(path.name for path in theirs.glob("*.png")) == sorted(path.name for path in ours.glob("*.png"))
     for path in theirs.glob("*.png"):
         a, b = (np.asarray(Image.open(each).convert("RGB")).astype(int) for each in (path, ours / path.name))
@@ -81,9 +81,9 @@ def run_job(job: str, peers: dict[str, list[str]], options: argparse.Namespace) 
     for _ in range(options.runs + 1):
         for contender in contenders.values():
             contender.run(options.cold)
-    # The timed sheet has labels, which the peers' lack.
-    bare = Contender([*our_command(kind, inputs, out / "bare"), "-D", "grid.labels=false", "-D", "grid.gap=0"],
-                     out / "bare")
+    # The timed pictures have labels and creases, which the peers' lack.
+    as_theirs = ["-D", "grid.labels=false", "-D", "grid.gap=0", "-D", "crease_angle=180"]
+    bare = Contender([*our_command(kind, inputs, out / "bare"), *as_theirs], out / "bare")
     bare.run(cold=False)
     for name in peers:
         require_agreement(name, out / name, bare.out)

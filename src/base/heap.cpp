@@ -6,9 +6,23 @@
 
 #include <cstdint>
 #include <cstdlib>
-#include <initializer_list>
+#include <fstream>
 
 namespace headlight {
+
+namespace {
+
+/// A virtual machine that reports free pages gives its free huge pages back to the host, which then has
+/// to fault each one in again. That takes six times as long as using small pages.
+bool huge_pages_are_cheap() {
+  constexpr unsigned huge_page_order = 9;
+  unsigned smallest_reported = 0;
+  return !(std::ifstream("/sys/module/page_reporting/parameters/page_reporting_order") >>
+           smallest_reported) ||
+         smallest_reported > huge_page_order;
+}
+
+}  // namespace
 
 void prepare_heap() {
 #ifdef __GLIBC__
@@ -24,7 +38,7 @@ void prepare_heap() {
   mallopt(M_MMAP_MAX, 0);
   mallopt(M_TRIM_THRESHOLD, 2 * reserved);
   char* block = static_cast<char*>(std::malloc(reserved));
-  if (block != nullptr) {
+  if (block != nullptr && huge_pages_are_cheap()) {
     madvise(block + (huge_page - reinterpret_cast<std::uintptr_t>(block) % huge_page), reserved - huge_page,
             MADV_HUGEPAGE);
   }

@@ -3,7 +3,7 @@
 
 namespace headlight {
 
-/// Puts the start of the heap in huge pages, and keeps freed memory for reuse. Faulting in 4 kB pages
+/// Keeps freed memory for reuse, and uses huge pages where they are cheap. Faulting in 4 kB pages
 /// otherwise takes a quarter of a short run, most of it in the driver's buffers. Call first of all.
 void prepare_heap();
 

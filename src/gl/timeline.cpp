@@ -7,6 +7,14 @@
 
 namespace headlight {
 
+void wait_for(GLsync fence) {
+  constexpr GLuint64 second = 1'000'000'000;
+  glFlush();
+  while (fence != nullptr && glClientWaitSync(fence, 0, second) == GL_TIMEOUT_EXPIRED) {
+  }
+  glDeleteSync(fence);
+}
+
 void Timeline::time_pass(std::string_view name, FrameTimes& times, const std::function<void()>& commands) {
   if (!deferred_) {
     const Stopwatch watch;
@@ -86,10 +94,7 @@ void Timeline::flush(std::size_t keep) {
   while (batches_.size() > keep) {
     const Batch batch = std::move(batches_.front());
     batches_.pop_front();
-    constexpr GLuint64 second = 1'000'000'000;
-    while (glClientWaitSync(batch.fence, 0, second) == GL_TIMEOUT_EXPIRED) {
-    }
-    glDeleteSync(batch.fence);
+    wait_for(batch.fence);
     for (const auto& action : batch.actions) action();
   }
 }

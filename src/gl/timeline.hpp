@@ -14,6 +14,9 @@
 
 namespace headlight {
 
+/// Flushes, waits until the device has passed the fence, and deletes it. A null fence has been passed.
+void wait_for(GLsync fence);
+
 /// Where one frame's times go. It must live until the timeline has run what was queued after them.
 struct FrameTimes {
   StepTimes passes;

@@ -107,7 +107,9 @@ class Fan {
 };
 
 std::vector<glm::vec3> mean_normals(const Faces& by_site, const std::vector<glm::vec3>& positions) {
-  std::vector<glm::vec3> sums(positions.size(), glm::vec3(0));
+  std::vector<glm::vec3> sums;
+  sums.reserve(positions.capacity());
+  sums.resize(positions.size(), glm::vec3(0));
   by_site.for_each([&](std::size_t /*face*/, auto corners) {
     const glm::vec3 area = area_vector(corners, positions);
     for (const Index site : corners) sums[site] += area;

@@ -92,6 +92,11 @@ struct RawModel {
   std::vector<std::string> warnings;
 };
 
+/// Creases add vertices later. Room that stays untouched costs nothing, while moving the list would.
+inline void reserve_positions(std::vector<glm::vec3>& positions, std::size_t count) {
+  positions.reserve(count + count / 4);
+}
+
 /// Twice the polygon's area, along its normal.
 template <class Corners>
 [[gnu::always_inline]] inline glm::vec3 area_vector(const Corners& face,

@@ -86,20 +86,16 @@ void keep_visible(const Placement& placement, const Shown& shown, const Projecte
   // Rows run downwards, so a front face's area is negative.
   float facing = (shown.side == Side::front) == mirrors(placement.to_world) ? 1 : -1;
   if (shown.side == Side::both) facing = 0;
-  const std::size_t start = indices.size();
-  constexpr std::size_t range = 3 * grain / 2;
-  std::vector<std::size_t> counts(shown.count / range + 1);
-  indices.resize(start + shown.count);
+  constexpr std::size_t range = 3 * grain;
+  std::vector<std::vector<Index>> kept(shown.count / range + 1);
   parallel_ranges(shown.count, range, [&](std::size_t first, std::size_t end) {
-    counts[first / range] = keep_triangles(*placement.mesh, shown, shown.first + first, shown.first + end,
-                                           projected, facing, last_sample, &indices[start + first]);
+    thread_local std::vector<Index> scratch;
+    scratch.resize(std::max(scratch.size(), end - first));
+    const std::size_t count = keep_triangles(*placement.mesh, shown, shown.first + first, shown.first + end,
+                                             projected, facing, last_sample, scratch.data());
+    kept[first / range].assign(scratch.data(), scratch.data() + count);
   });
-  Index* end = indices.data() + start + counts[0];
-  for (std::size_t i = 1; i < counts.size(); ++i) {
-    const Index* kept = indices.data() + start + i * range;
-    end = std::copy(kept, kept + counts[i], end);
-  }
-  indices.resize(static_cast<std::size_t>(end - indices.data()));
+  for (const std::vector<Index>& some : kept) indices.insert(indices.end(), some.begin(), some.end());
 }
 
 }  // namespace

@@ -108,16 +108,31 @@ void set_sides(Side side, bool mirrored) {
   glFrontFace(mirrored ? GL_CCW : GL_CW);  // the projection turns the picture over
 }
 
-void draw_primitives(const Draw& draw, Topology topology, bool rehearsal) {
+/// llvmpipe keeps some 600 bytes for each triangle until it has drawn it. In pieces, a long draw reuses a few
+/// megabytes, and one piece is rasterised while the next is prepared.
+constexpr std::size_t software_piece = std::size_t{3} * 4096;
+
+void draw_primitives(const Draw& draw, Topology topology, bool software, bool rehearsal) {
   constexpr std::array<GLenum, 3> modes{GL_TRIANGLES, GL_LINES, GL_POINTS};
   const auto kind = static_cast<std::size_t>(topology);
-  const auto count = static_cast<GLsizei>(rehearsal ? 3 - kind : draw.shown.count);
+  const std::size_t end = draw.shown.first + (rehearsal ? 3 - kind : draw.shown.count);
+  const std::size_t piece = software ? software_piece : draw.shown.count;
   glBindVertexArray(draw.vertex_array);
-  if (draw.indices == 0) return glDrawArrays(modes[kind], static_cast<GLint>(draw.shown.first), count);
   glVertexArrayElementBuffer(draw.vertex_array, draw.indices);
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer
-  const void* offset = reinterpret_cast<const void*>(draw.shown.first * sizeof(Index));
-  glDrawElements(modes[kind], count, GL_UNSIGNED_INT, offset);
+  GLsync last_piece = nullptr;
+  for (std::size_t first = draw.shown.first; first < end; first += piece) {
+    const auto count = static_cast<GLsizei>(std::min(piece, end - first));
+    if (draw.indices == 0) {
+      glDrawArrays(modes[kind], static_cast<GLint>(first), count);
+    } else {
+      // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer
+      const void* offset = reinterpret_cast<const void*>(first * sizeof(Index));
+      glDrawElements(modes[kind], count, GL_UNSIGNED_INT, offset);
+    }
+    if (first + piece >= end) break;
+    wait_for(std::exchange(last_piece, glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0)));
+  }
+  glDeleteSync(last_piece);
 }
 
 }  // namespace
@@ -216,7 +231,7 @@ void issue_draws_from(const Drawing& drawing, const glm::dmat4& world_to_clip, c
     set_sides(draw.shown.side, mirrors(placement.to_world));
     glBindTextures(0, map_slot_count, draw.textures.data());
     glBindSamplers(0, map_slot_count, draw.samplers.data());
-    draw_primitives(draw, placement.mesh->topology, rehearsal);
+    draw_primitives(draw, placement.mesh->topology, !drawing.kit.timeline.deferred(), rehearsal);
   }
 }
 

@@ -179,6 +179,7 @@ std::vector<Slice> cut_into_slices(const MeshFile& file, RawMesh& mesh) {
     face_count += slice.face_count;
   }
   require_within_triangle_limit(face_count, file.path);
+  reserve_positions(mesh.vertices.positions, total.positions);
   mesh.vertices.positions.resize(total.positions);
   mesh.vertices.uv.resize(total.uv);
   mesh.vertices.normals.resize(total.normals);

@@ -112,7 +112,7 @@ class ElementReader {
     const std::size_t count = record_count();
     if (element_.name == "vertex") {
       if (count > 0 && !(has_[x] && has_[y])) source_.fail("the vertex element has no x and y");
-      mesh_.vertices.positions.reserve(count);
+      reserve_positions(mesh_.vertices.positions, count);
       for_each_record(count, [&] { add_vertex(); });
     } else if (has_[corners]) {
       mesh_.faces.corners.reserve(3 * count);
