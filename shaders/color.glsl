@@ -8,10 +8,13 @@ vec3 linear_to_srgb(vec3 c) {
   return mix(1.055 * pow(c, vec3(1.0 / 2.4)) - 0.055, 12.92 * c, lessThanEqual(c, vec3(0.0031308)));
 }
 
+// OpenGL lets a driver round either way, and NVIDIA's stores 0.5 as 127.
+vec3 nearest_byte(vec3 c) { return floor(c * 255.0 + 0.5) * (1.0 / 255.0); }
+
 #ifdef SRGB
-vec3 stored(vec3 c) { return linear_to_srgb(clamp(c, 0.0, 1.0)); }
+vec3 stored(vec3 c) { return nearest_byte(linear_to_srgb(clamp(c, 0.0, 1.0))); }
 vec3 unstored(vec3 c) { return srgb_to_linear(c); }
 #else
-vec3 stored(vec3 c) { return c; }
+vec3 stored(vec3 c) { return nearest_byte(c); }
 vec3 unstored(vec3 c) { return c; }
 #endif

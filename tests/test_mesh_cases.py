@@ -109,6 +109,14 @@ def test_any_place_and_scale_frames_alike(headlight, name, offset, scale):
                         framed(headlight, headlight.write("a.obj", mesh_files.obj(corners, faces))))
 
 
+@pytest.mark.parametrize("name", ["plain.obj", "plain.off", "big.ply"])
+def test_an_unused_first_vertex_costs_survey_coordinates_no_precision(headlight, name):
+    corners = np.vstack([[0, 0, 0], 0.1 * np.array(TRIANGLE) + [500000, 4000000, 10]])
+    far = headlight.write(name, mesh_files.DIALECTS[name](corners, [[1, 2, 3]]))
+    turned = ["-D", "camera.azimuth=11", "-D", "camera.elevation=7"]
+    assert_same_picture(framed(headlight, far, *turned), framed(headlight, CASES / "glued.off", *turned))
+
+
 def test_twins_are_blue_from_behind(headlight):
     at = seen(headlight, CASES / "twins.obj", item={"rotate": [0, 180, 0], "translate": [2, 0, 0]},
               lighting_model="unlit")

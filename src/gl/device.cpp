@@ -73,7 +73,7 @@ std::vector<Candidate> find_candidates() {
   candidates.reserve(count + 1);
   for (EGLint i = 0; i < count; ++i) candidates.push_back(describe(devices[i]));
   candidates.push_back(
-      {"Mesa surfaceless platform", EGL_PLATFORM_SURFACELESS_MESA, nullptr, false, last_rank});
+      {"the surfaceless platform", EGL_PLATFORM_SURFACELESS_MESA, nullptr, false, last_rank});
   return candidates;
 }
 
@@ -157,6 +157,8 @@ OpenDevice open_device(const std::string& choice) {
   std::stable_sort(order.begin(), order.end(),
                    [&](std::size_t a, std::size_t b) { return candidates[a].rank < candidates[b].rank; });
 
+  const bool any_hidden =
+      std::any_of(candidates.begin(), candidates.end(), [](const Candidate& each) { return each.hidden; });
   std::string tried;
   for (const std::size_t i : order) {
     const Candidate& candidate = candidates[i];
@@ -167,6 +169,10 @@ OpenDevice open_device(const std::string& choice) {
       OpenDevice opened = open(candidate);
       if (choice == (opened.info.software ? "gpu" : "software"))
         throw system_failure("it is {}", opened.info.renderer);
+      // NVIDIA's driver serves the surfaceless platform too, with whichever GPU it likes.
+      if (any_hidden && candidate.device == nullptr && !opened.info.software && !parse_number(choice)) {
+        throw system_failure("it may be a GPU that CUDA_VISIBLE_DEVICES hides");
+      }
       if (choice == "auto" && opened.info.software && (!tried.empty() || has_gpu_files())) {
         opened.warning = fmt::format(
             "a GPU is visible but cannot be used, so this run draws in software.{}\n{}. "

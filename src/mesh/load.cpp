@@ -97,7 +97,17 @@ Model prepare_model(RawModel raw, const NormalOptions& normals, const std::strin
 }  // namespace
 
 Model read_model(const MeshFile& file, const NormalOptions& normals) {
-  return prepare_model(read_raw(file), normals, file.path);
+  RawModel raw = read_raw(file);
+  const bool one_origin = !raw.meshes.empty() && !raw.instances;
+  const glm::dvec3 origin = one_origin ? raw.meshes[0].origin.value_or(glm::dvec3(0)) : glm::dvec3(0);
+  const bool measured_from_first_vertex = one_origin && raw.meshes[0].origin && !file.origin;
+  Model model = prepare_model(std::move(raw), normals, file.path);
+  if (!measured_from_first_vertex) return model;
+  // A first vertex that nothing uses, such as a placeholder at zero, may be too far away to measure from.
+  const Mesh& mesh = model.meshes[model.instances[0].mesh];
+  const glm::dvec3 centre = mesh.to_file[3];
+  if (glm::distance(centre, origin) <= 100 * mesh.radius * mesh.to_file[0].x) return model;
+  return read_model({file.path, file.bytes, false, centre}, normals);
 }
 
 Model shape_model(Shape shape, std::optional<int> segments, const NormalOptions& normals) {

@@ -61,14 +61,18 @@ void Transparency::draw(Drawing& drawing, const Shot& shot, const Target& pictur
   const auto blend_rows = [&](int first, int rows, bool rehearsal) {
     const auto words =
         static_cast<GLsizeiptr>(header_words + static_cast<std::size_t>(size.x) * (first + rows));
-    glClearNamedBufferSubData(heads_.name(), GL_R32UI, 0, 4 * words, GL_RED_INTEGER, GL_UNSIGNED_INT,
-                              nullptr);
+    const auto empty_lists = [&] {
+      glClearNamedBufferSubData(heads_.name(), GL_R32UI, 0, 4 * words, GL_RED_INTEGER, GL_UNSIGNED_INT,
+                                nullptr);
+    };
+    empty_lists();
     glScissor(0, first, size.x, rows);
     glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
     issue_draws(drawing, shot, list, rehearsal);
     glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
     const std::size_t fragments = read_header(count_word);
     if (fragments > fragment_room_) return fragments;
+    if (rehearsal) empty_lists();  // so that it leaves the picture alone
     drawing.uniforms.set_on(composite);
     glDisable(GL_DEPTH_TEST);
     glTextureBarrier();  // each sample reads and writes only itself
@@ -81,7 +85,7 @@ void Transparency::draw(Drawing& drawing, const Shot& shot, const Target& pictur
   run_pass(drawing, "transparent", list.signatures, [&](bool rehearsal) {
     picture.bind();
     glEnable(GL_SCISSOR_TEST);
-    if (rehearsal) blend_rows(0, 0, true);
+    if (rehearsal) blend_rows(0, size.y, true);
     for (int first = 0, rows = size.y; first < size.y && sorted && !rehearsal;) {
       const std::size_t fragments = blend_rows(first, std::min(rows, size.y - first), false);
       if (fragments <= fragment_room_) {

@@ -254,6 +254,7 @@ RawModel read_obj(const MeshFile& file) {
   if (file.names_only) return model;
 
   RawMesh mesh;
+  mesh.origin = file.origin;
   std::vector<Slice> slices = cut_into_slices(file, mesh);
   parallel_for(slices.size(), [&](std::size_t i) { SliceReader(slices[i], mesh).read(); });
   for (const Slice& slice : slices) {

@@ -126,7 +126,7 @@ void scale_colors(RawMesh& mesh) {
 }
 
 template <class Values>
-RawMesh read_body(const Values& values, const Dialect& dialect) {
+RawMesh read_body(const Values& values, const Dialect& dialect, const MeshFile& file) {
   const std::int64_t dimension = dialect.any_dimension ? values.count() : 3;
   if (dimension != 2 && dimension != 3) values.source.fail("only 2 and 3 dimensions can be drawn");
   const std::size_t vertex_count =
@@ -136,6 +136,7 @@ RawMesh read_body(const Values& values, const Dialect& dialect) {
   values.end_header();
 
   RawMesh mesh;
+  mesh.origin = file.origin;
   for (std::size_t i = 0; i < vertex_count; ++i) read_vertex(values, dialect, dimension, mesh);
   std::vector<Index>& corners = mesh.faces.corners;
   for (std::size_t face = 0; face < face_count; ++face) {
@@ -167,9 +168,9 @@ RawModel read_off(const MeshFile& file) {
   const Dialect dialect = read_keyword(scanner);
   if (dialect.binary) {
     ByteReader reader(file.bytes, scanner.offset(), std::endian::big, file.path);
-    model.meshes.push_back(read_body(BinaryValues{reader}, dialect));
+    model.meshes.push_back(read_body(BinaryValues{reader}, dialect, file));
   } else {
-    model.meshes.push_back(read_body(TextValues{scanner}, dialect));
+    model.meshes.push_back(read_body(TextValues{scanner}, dialect, file));
     if (scanner.find_word()) scanner.fail("there is more data than the counts at the top say");
   }
   return model;

@@ -245,13 +245,14 @@ class ElementReader {
 };
 
 template <class Source>
-RawMesh read_data(Source& source, const PlyHeader& header) {
+RawMesh read_data(Source& source, const PlyHeader& header, const MeshFile& file) {
   std::size_t vertex_count = 0;
   for (const PlyElement& element : header.elements) {
     if (element.name == "vertex" && !element.properties.empty())
       vertex_count = static_cast<std::size_t>(element.count);
   }
   RawMesh mesh;
+  mesh.origin = file.origin;
   std::vector<Index> edges;
   for (const PlyElement& element : header.elements) {
     if (element.name == "vertex" && !mesh.vertices.positions.empty())
@@ -281,9 +282,9 @@ RawModel read_ply(const MeshFile& file) {
 
   if (header.byte_order) {
     ByteReader reader(file.bytes, scanner.offset(), *header.byte_order, file.path);
-    model.meshes.push_back(read_data(reader, header));
+    model.meshes.push_back(read_data(reader, header, file));
   } else {
-    model.meshes.push_back(read_data(scanner, header));
+    model.meshes.push_back(read_data(scanner, header, file));
     if (scanner.find_word()) scanner.fail("there is more data than the header's counts say");
   }
   if (model.meshes[0].runs.empty()) model.meshes[0].runs.push_back({0, 0});

@@ -9,6 +9,7 @@ struct MeshFile {
   std::string path;
   std::string_view bytes;
   bool names_only = false;  // only the companions and materials are wanted, so geometry may be skipped
+  std::optional<glm::dvec3> origin = {};  // to measure positions from, instead of the first vertex
 };
 
 RawModel read_off(const MeshFile& file);
