@@ -112,8 +112,12 @@ Loader::LoadedModel Loader::load_with_textures(const MeshSource& source, std::op
   if (path == nullptr) return {shape_model(std::get<Shape>(source), segments, {normals, crease_angle}), {}};
 
   const InputFile file(path->path);
-  const std::uint64_t own = digest_of_bytes(file.bytes());
-  Model& model = loaded.model = read_model({path->path, file.bytes()}, {normals, crease_angle});
+  std::uint64_t own = 0;
+  Model& model = loaded.model;
+  parallel_for(2, [&](std::size_t job) {
+    if (job == 0) model = read_model({path->path, file.bytes()}, {normals, crease_angle});
+    if (job == 1) own = digest_of_bytes(file.bytes());
+  });
   loaded.digest = digest_with(own, model.companions);
 
   std::map<std::string, Shared<LoadedTexture>> wanted;

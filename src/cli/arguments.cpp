@@ -128,7 +128,9 @@ void add_quiet_option(Command& command, Arguments& arguments) {
   command.flag("-q,--quiet", arguments.quiet, "Print only errors and warnings");
 }
 
-void add_reference_options(Command& command, Arguments& arguments) {
+void add_rerun_options(Command& command, Arguments& arguments) {
+  command.group("Running");
+  command.flag("--resume", arguments.request.resume, "Skip the frames whose files are there and up to date");
   command.group("Comparing");
   command.option("--reference", "DIR", arguments.request.reference.folder,
                  "Compare each image with the one of its name in DIR; a missing one fails");

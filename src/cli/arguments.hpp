@@ -41,7 +41,7 @@ void add_scene_options(Command& command, Arguments& arguments);
 void add_output_options(Command& command, Arguments& arguments, bool with_cells);
 void add_timings_options(Command& command, Arguments& arguments);
 void add_run_options(Command& command, Arguments& arguments);
-void add_reference_options(Command& command, Arguments& arguments);
+void add_rerun_options(Command& command, Arguments& arguments);  // those that build on an earlier run's files
 void add_tolerance_options(Command& command, Arguments& arguments);
 void add_report_option(Command& command, Arguments& arguments);
 void add_quiet_option(Command& command, Arguments& arguments);

@@ -6,6 +6,7 @@
 #include "batch/run.hpp"
 #include "cli/arguments.hpp"
 #include "cli/console.hpp"
+#include "cli/records.hpp"
 
 namespace headlight {
 namespace {

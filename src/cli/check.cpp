@@ -41,6 +41,7 @@ void add_check_command(CLI::App& app, Action& chosen) {
   add_scene_options(command, *arguments);
   add_output_options(command, *arguments, true);
   add_run_options(command, *arguments);
+  add_rerun_options(command, *arguments);
 }
 
 }  // namespace headlight

@@ -10,7 +10,6 @@
 
 #include "base/output_file.hpp"
 #include "base/text.hpp"
-#include "report/timings.hpp"
 
 namespace headlight {
 namespace {
@@ -128,28 +127,6 @@ void Console::list_failures(const Plan& plan, const RunResult& result) {
   }
   print_list("not as the references are (--update-reference accepts them)", mismatches);
   if (result.fatal) print_error(result.fatal->what());
-}
-
-ExitStatus write_records(const Plan& plan, RunResult& result) {
-  const auto attempt = [&](const std::function<void()>& write) {
-    try {
-      write();
-    } catch (const Error& error) {
-      print_error(error.what());
-      result.status = std::max(result.status, error.status());
-    }
-  };
-  // A run that made nothing leaves nothing, unless it was asked to.
-  const bool made_nothing =
-      result.fatal || (result.status == ExitStatus::bad_input &&
-                       result.count(Status::failed) == result.frames.size() && plan.request.shards == 1);
-  result.total_ms = elapsed_ms();
-  if (!plan.timings.empty() && (!made_nothing || !plan.request.timings.empty()))
-    attempt([&] { write_timings(plan.timings, plan, result); });
-  if (plan.request.reports.empty()) return result.status;
-  const Report report = report_of_run(plan, result);
-  for (const std::string& path : plan.request.reports) attempt([&] { write_report(path, report); });
-  return result.status;
 }
 
 }  // namespace headlight

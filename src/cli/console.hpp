@@ -44,7 +44,4 @@ class Console {
   double next_update_ms_;
 };
 
-/// Writes the run's timings and reports, each whatever becomes of the others. Returns the run's status.
-ExitStatus write_records(const Plan& plan, RunResult& result);
-
 }  // namespace headlight

@@ -6,6 +6,7 @@
 #include "batch/run.hpp"
 #include "cli/arguments.hpp"
 #include "cli/console.hpp"
+#include "cli/records.hpp"
 
 namespace headlight {
 namespace {
@@ -68,8 +69,7 @@ void add_command(CLI::App& app, Action& chosen, bool grid, const std::string& su
   add_output_options(command, *arguments, grid);
   add_report_option(command, *arguments);
   add_run_options(command, *arguments);
-  command.flag("--resume", arguments->request.resume, "Skip the frames whose files are there and up to date");
-  add_reference_options(command, *arguments);
+  add_rerun_options(command, *arguments);
 }
 
 }  // namespace

@@ -13,13 +13,6 @@ namespace {
 
 constexpr std::size_t grain = 65536;
 
-/// One face's corner at a site.
-struct Wedge {
-  Index site;
-  Index face;
-  Index corner;
-};
-
 /// The faces round a site where they do not all agree.
 class Fan {
  public:
@@ -122,10 +115,9 @@ std::vector<glm::vec3> mean_normals(const Faces& by_site, const std::vector<glm:
 
 /// Where all faces lie within half the crease angle of their mean, all are within the angle of each other
 /// and the mean is every corner's answer. Returns the corners at the other sites, grouped by site.
-std::vector<Wedge> doubtful_wedges(const Smoothing& smoothing, const std::vector<glm::vec3>& positions,
-                                   const std::vector<glm::vec3>& means) {
-  const Faces& faces = smoothing.by_site;
-  const auto least = static_cast<float>(std::cos(glm::radians(smoothing.crease_angle / 2)));
+std::vector<Wedge> doubtful_wedges(const Faces& faces, const std::vector<glm::vec3>& positions,
+                                   const std::vector<glm::vec3>& means, double crease_angle) {
+  const auto least = static_cast<float>(std::cos(glm::radians(crease_angle / 2)));
   std::vector<std::vector<Index>> found(faces.count() / grain + 1);
   parallel_ranges(faces.count(), grain, [&](std::size_t first, std::size_t end) {
     faces.for_each(first, end, [&](std::size_t /*face*/, auto corners) {
@@ -186,9 +178,16 @@ void rewind_against_normals(Faces& faces, const Vertices& vertices) {
   });
 }
 
-void generate_normals(Faces& faces, Vertices& vertices, const Smoothing& smoothing) {
-  std::vector<glm::vec3> normals = mean_normals(smoothing.by_site, vertices.positions);
-  const std::vector<Wedge> wedges = doubtful_wedges(smoothing, vertices.positions, normals);
+NormalSurvey survey_normals(const Faces& by_site, const std::vector<glm::vec3>& positions,
+                            double crease_angle) {
+  NormalSurvey survey{mean_normals(by_site, positions), {}};
+  survey.doubtful = doubtful_wedges(by_site, positions, survey.means, crease_angle);
+  return survey;
+}
+
+void generate_normals(Faces& faces, Vertices& vertices, NormalSurvey survey, const Smoothing& smoothing) {
+  std::vector<glm::vec3>& normals = survey.means;
+  const std::vector<Wedge>& wedges = survey.doubtful;
   std::vector<bool> from_file(normals.size());
   for (std::size_t vertex = 0; vertex < smoothing.sites.size(); ++vertex)
     normals[vertex] = normals[smoothing.sites[vertex]];

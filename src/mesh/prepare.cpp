@@ -112,10 +112,11 @@ std::vector<FaceRole> complete_surface(RawMesh& raw, const std::vector<Index>& s
 
   std::vector<FaceRole> roles;
   bool watertight = false;
-  parallel_for(2, [&](std::size_t job) {
-    if (job == 0) {
-      roles = find_doubled_faces(by_site);
-    } else {
+  NormalSurvey survey;
+  parallel_for(3, [&](std::size_t job) {  // the longest first
+    if (job == 0 && !has_all_normals) survey = survey_normals(by_site, raw.vertices.positions, crease_angle);
+    if (job == 2) roles = find_doubled_faces(by_site);
+    if (job == 1) {
       watertight = is_watertight(by_site);
       mesh.closed = watertight && is_wound_outwards(by_site, raw.vertices.positions);
     }
@@ -123,7 +124,8 @@ std::vector<FaceRole> complete_surface(RawMesh& raw, const std::vector<Index>& s
   // A repeat may be what balanced an edge, and it is about to go.
   mesh.closed = mesh.closed && std::find(roles.begin(), roles.end(), FaceRole::repeat) == roles.end();
   if (!has_all_normals)
-    generate_normals(raw.faces, raw.vertices, {by_site, sites, crease_angle, !watertight, roles});
+    generate_normals(raw.faces, raw.vertices, std::move(survey),
+                     {by_site, sites, crease_angle, !watertight, roles});
   return roles;
 }
 

@@ -1,0 +1,12 @@
+// The files that tell of a run.
+#pragma once
+
+#include "batch/plan.hpp"
+#include "batch/results.hpp"
+
+namespace headlight {
+
+/// Writes the run's timings and reports, each whatever becomes of the others. Returns the run's status.
+ExitStatus write_records(const Plan& plan, RunResult& result);
+
+}  // namespace headlight
