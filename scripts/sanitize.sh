@@ -9,5 +9,5 @@ scripts/install-packages.sh test
 scripts/build-sanitized.sh "$kind"
 # Mesa is unloaded before the leak check, so what it keeps cannot be told from a leak. The fuzzers do check.
 export ASAN_OPTIONS=detect_leaks=0
-export TSAN_OPTIONS="ignore_noninstrumented_modules=1 suppressions=$PWD/tests/tsan-suppressions.txt"
+export TSAN_OPTIONS=ignore_noninstrumented_modules=1 # the driver's own synchronisation cannot be seen
 HEADLIGHT=build-$kind/headlight /usr/bin/python3 -m pytest -q -n auto -m "not measures" "${@:2}"

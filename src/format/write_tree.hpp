@@ -50,7 +50,7 @@ Json write_tree(const T& value) {
   } else if constexpr (std::is_same_v<T, PathTemplate>) {
     json = in_folder(value, fs::current_path()).text;
   } else if constexpr (std::is_same_v<T, Color>) {
-    const glm::ivec3 bytes = glm::round(value.value * 255.0);
+    const glm::ivec3 bytes = glm::round(glm::min(value.value, 1.0) * 255.0);
     json = value.value == glm::dvec3(value.value.r) ? Json(value.value.r) : write_tree(value.value);
     if (value.hex) json = fmt::format("#{:02x}{:02x}{:02x}", bytes.r, bytes.g, bytes.b);
   } else if constexpr (std::is_same_v<T, glm::dmat4>) {
