@@ -4,7 +4,7 @@ import re
 import sys
 from pathlib import Path
 
-BUILDS_ON = {
+BUILDS_ON: dict[str, list[str]] = {
     "base": [], "scene": ["base"], "format": ["scene"], "mesh": ["scene"], "image": ["base"], "gl": ["base"],
     "render": ["mesh", "image", "gl"], "batch": ["format", "render"], "report": ["batch"], "cli": ["report"],
 }
