@@ -9,7 +9,7 @@ namespace headlight {
 namespace {
 
 /// llvmpipe rasterises on all cores, but prepares a context's triangles on that context's one thread.
-/// That is about a quarter of the work, so this many keep sixteen cores busy.
+/// More contexts spread that work. Each needs a display of its own, and open_device() finds at most four.
 constexpr std::size_t most_contexts = 4;
 
 /// How many of the plan's largest frames may be in memory at one stage.
