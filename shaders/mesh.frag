@@ -149,7 +149,7 @@ void write(Point point, Material material, float opacity) {
 #endif
 
 void main() {
-  Material material = unpack_material(material_rows());
+  Material material = unpack_material(material_rows(0));
   float opacity;
   Point point = find_point(material, opacity);
   write(point, material, opacity);

@@ -57,7 +57,7 @@ void main() {
 #if defined(PBR) && defined(GLOSS_MAP)
   point.gloss = GLOSS_TEXEL.rgb;  // roughness is no factor of a term, so it cannot wait
 #endif
-  Material material = unpack_material(material_rows());
+  Material material = unpack_material(material_rows(0));
   Reflected reflected = reflect_lights(point, material);
 #ifdef COMBINED_AT_SAMPLES
   v_reflected = reflected;

@@ -3,9 +3,18 @@
 
 layout(binding = SCREEN_UNIT) uniform sampler2D u_gbuffer[GBUFFER_PLANES];
 layout(binding = MATERIALS_UNIT) uniform samplerBuffer u_materials;
-out vec4 o_color;
+out vec4 o_colors[PLACES];
 
 vec4 plane(sampler2D from) { return texelFetch(from, ivec2(gl_FragCoord.xy), 0); }
+
+// As the frame at this place in the batch shows it.
+vec4 lit(Point point, int look, int place) {
+  vec4 rows[MATERIAL_ROWS] = material_rows(place);
+#ifdef MANY_MATERIALS
+  for (int i = 0; i < MATERIAL_ROWS; ++i) rows[i] = texelFetch(u_materials, MATERIAL_ROWS * (PLACES * look + place) + i);
+#endif
+  return vec4(stored(shade_point(point, unpack_material(rows))), 1);
+}
 
 void main() {
   vec4 position_material = plane(u_gbuffer[0]);
@@ -27,12 +36,12 @@ void main() {
   point.glow = plane(u_gbuffer[5]).rgb;
 #endif
 
-#ifdef MANY_MATERIALS
-  vec4 rows[MATERIAL_ROWS];
-  for (int i = 0; i < MATERIAL_ROWS; ++i) rows[i] = texelFetch(u_materials, MATERIAL_ROWS * int(position_material.w) + i);
-  Material material = unpack_material(rows);
-#else
-  Material material = unpack_material(material_rows());
+  // Written out, since a driver may leave a long loop rolled.
+  int look = int(position_material.w);
+  o_colors[0] = lit(point, look, 0);
+#ifdef BATCHED
+  o_colors[1] = lit(point, look, 1);
+  o_colors[2] = lit(point, look, 2);
+  o_colors[3] = lit(point, look, 3);
 #endif
-  o_color = vec4(stored(shade_point(point, material)), 1);
 }

@@ -4,27 +4,40 @@
 // the lighting itself. Flat inputs cost one load. So with CARRY_ROWS the vertex shader hands on the
 // material and as many lights as the varyings have room for; what goes unread is optimised away.
 
+// How many frames a pass lights. Each has a material of its own.
+#ifdef BATCHED
+const int PLACES = 4;  // frames_per_batch in render/relight.hpp
+#else
+const int PLACES = 1;
+#endif
+
 uniform vec4 u_ambient;  // w is the length in the scene that is 1 here
-uniform vec4 u_material[MATERIAL_ROWS];
+uniform vec4 u_material[PLACES * MATERIAL_ROWS];
 uniform vec4 u_lights[max(LIGHT_ROWS * LIGHT_COUNT, 1)];
 
 #if defined(CARRY_ROWS) && !defined(LIT_AT_VERTICES)
 #define CARRIED
-const int CARRIED_LIGHT_ROWS = LIGHT_ROWS * clamp(LIGHT_COUNT, 1, SHADOW_COUNT > 1 ? 2 : 3);
+const int CARRIED_LIGHT_ROWS = LIGHT_ROWS * clamp(LIGHT_COUNT, 1, PLACES > 1 ? 1 : SHADOW_COUNT > 1 ? 2 : 3);
 flat VARYING vec4 v_ambient;
-flat VARYING vec4 v_material[MATERIAL_ROWS];
+flat VARYING vec4 v_material[PLACES * MATERIAL_ROWS];
 flat VARYING vec4 v_lights[CARRIED_LIGHT_ROWS];
 #endif
 
 #if defined(CARRIED) && defined(FRAGMENT_SHADER)
 vec4 ambient_row() { return v_ambient; }
-vec4[MATERIAL_ROWS] material_rows() { return v_material; }
+vec4 material_row(int row) { return v_material[row]; }
 vec4 light_row(int row) { return row < CARRIED_LIGHT_ROWS ? v_lights[min(row, CARRIED_LIGHT_ROWS - 1)] : u_lights[row]; }
 #else
 vec4 ambient_row() { return u_ambient; }
-vec4[MATERIAL_ROWS] material_rows() { return u_material; }
+vec4 material_row(int row) { return u_material[row]; }
 vec4 light_row(int row) { return u_lights[row]; }
 #endif
+
+vec4[MATERIAL_ROWS] material_rows(int place) {
+  vec4 rows[MATERIAL_ROWS];
+  for (int row = 0; row < MATERIAL_ROWS; ++row) rows[row] = material_row(MATERIAL_ROWS * place + row);
+  return rows;
+}
 
 void carry_rows() {
 #if defined(CARRIED) && !defined(FRAGMENT_SHADER)

@@ -47,4 +47,16 @@ void prepare_heap() {
 #endif
 }
 
+void fault_in_heap(std::size_t bytes) {
+  constexpr std::size_t step = std::size_t{1} << 18;  // another thread's mmap waits for one of these
+  void* block = std::malloc(bytes);
+  const std::uintptr_t start = reinterpret_cast<std::uintptr_t>(block) / step * step + step;
+  std::free(block);
+  for (std::uintptr_t at = start; at + 2 * step < start + bytes; at += step) {
+    // It changes no contents, so it does no harm if the block is in use again.
+    if (madvise(reinterpret_cast<void*>(at), step, MADV_POPULATE_WRITE) != 0)
+      return;  // NOLINT(performance-no-int-to-ptr)
+  }
+}
+
 }  // namespace headlight

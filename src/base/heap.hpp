@@ -1,10 +1,15 @@
 // Setting malloc up for a short process that touches much new memory.
 #pragma once
 
+#include <cstddef>
+
 namespace headlight {
 
 /// Keeps freed memory for reuse, and uses huge pages where they are cheap. Faulting in 4 kB pages
 /// otherwise takes a quarter of a short run, most of it in the driver's buffers. Call first of all.
 void prepare_heap();
+
+/// Maps the pages that the next `bytes` of allocations will get, so that an idle core takes their faults.
+void fault_in_heap(std::size_t bytes);
 
 }  // namespace headlight

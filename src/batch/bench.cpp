@@ -63,6 +63,7 @@ StepTimes measure(Renderer& renderer, const Scene& scene, const Assets& assets, 
 
 RunResult bench_plan(const Plan& plan, int runs, const Observer& observer) {
   Ledger ledger(plan, observer);
+  configure_driver(plan.request.jobs);
   const Stopwatch watch;
   const OpenDevice device = open_device(plan.request.device);
   ledger.add_setup("context", watch.ms());

@@ -23,6 +23,19 @@ std::size_t frames_that_fit(const Plan& plan) {
   return std::max<std::size_t>(budget_pixels / pixels, 1);
 }
 
+/// Whether the shard starts with enough frames that share no work to keep every context busy.
+bool has_work_for_all(const Plan& plan, std::size_t contexts) {
+  const std::size_t enough = 8 * contexts;
+  if (plan.share().empty()) return false;
+  const std::size_t first = plan.share().front().first;
+  if (plan.share().back().first + plan.share().back().count < first + enough) return false;
+  FrameSource source(plan);
+  for (std::size_t frame = first; frame < first + enough; ++frame) {
+    if (!plan.input_of(frame).error && source.next(frame).sharing) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 Crew::Crew(const Plan& plan, Ledger& ledger)
@@ -30,15 +43,19 @@ Crew::Crew(const Plan& plan, Ledger& ledger)
       ledger_(ledger),
       most_threads_(
           std::min({static_cast<std::size_t>(plan.request.jobs), most_contexts, frames_that_fit(plan)})),
-      writing_(std::min(static_cast<std::size_t>(2) * plan.request.jobs, frames_that_fit(plan))) {}
+      writing_(std::min(static_cast<std::size_t>(2) * plan.request.jobs, frames_that_fit(plan))) {
+  // Contexts that are all busy do better on their own share of the CPUs than handing tiles to all of them.
+  const int contexts = has_work_for_all(plan, most_threads_) ? static_cast<int>(most_threads_) : 1;
+  configure_driver((plan.request.jobs + contexts - 1) / contexts);
+}
 
 void Crew::start() {
   if (threads_.empty()) threads_.emplace_back([this] { lead(); });
 }
 
-void Crew::submit(Frame frame) {
+void Crew::submit(Task frame) {
   start();
-  if (!frame.run || std::exchange(last_submitted_run_, frame.run) != frame.run) ++submitted_runs_;
+  if (!frame.run() || std::exchange(last_submitted_run_, frame.run()) != frame.run()) ++submitted_runs_;
   if (threads_.size() < std::min(submitted_runs_, most_threads_))
     threads_.emplace_back(
         [this, device = device_, spare = threads_.size() - 1] { assist(device.get(), spare); });
@@ -93,39 +110,39 @@ void Crew::serve(const DeviceInfo& device) {
   Renderer renderer(device.software);
   ledger_.set_device(device, renderer.uses_gpu_clock());
   std::optional<std::size_t> own_run;
-  while (std::optional<Frame> frame = next_frame(own_run)) {
-    own_run = frame->run;
+  while (std::optional<Task> frame = next_frame(own_run)) {
+    own_run = frame->run();
     if (!ledger_.stopping()) draw(renderer, std::move(*frame));
   }
   renderer.finish();
   ledger_.add_setup("compile", renderer.compile_ms());
 }
 
-std::optional<Frame> Crew::next_frame(std::optional<std::size_t> own_run) {
-  const auto is_free = [&](const Frame& frame) {
-    return !frame.run || frame.run == own_run || !taken_runs_.contains(*frame.run);
+std::optional<Task> Crew::next_frame(std::optional<std::size_t> own_run) {
+  const auto is_free = [&](const Task& frame) {
+    return !frame.run() || frame.run() == own_run || !taken_runs_.contains(*frame.run());
   };
   std::unique_lock lock(mutex_);
   changed_.wait(lock, [&] { return closed_ || std::any_of(queue_.begin(), queue_.end(), is_free); });
   const auto found = std::find_if(queue_.begin(), queue_.end(), is_free);
   if (found == queue_.end()) return std::nullopt;
-  Frame frame = std::move(*found);
+  Task frame = std::move(*found);
   queue_.erase(found);
   if (own_run) taken_runs_.erase(*own_run);
-  if (frame.run) taken_runs_.insert(*frame.run);
+  if (frame.run()) taken_runs_.insert(*frame.run());
   changed_.notify_all();
   return frame;
 }
 
-void Crew::draw(Renderer& renderer, Frame taken) {
-  const auto frame = std::make_shared<Frame>(std::move(taken));
+void Crew::draw(Renderer& renderer, Task taken) {
+  const auto frame = std::make_shared<Task>(std::move(taken));
   try {
     const Shared<Loaded> held = std::move(frame->loaded);
     const Loaded& loaded = held->get();
     for (const std::string& warning : loaded.warnings) ledger_.warn(warning);
     const std::string stamp =
         frame_stamp(frame->scene, [&](const std::string& path) { return loaded.digests.at(path); });
-    renderer.render(frame->scene, loaded.assets, {frame->run},
+    renderer.render(frame->scene, loaded.assets, {frame->sharing},
                     [this, frame, stamp](const std::shared_ptr<Rendered>& rendered) {
                       for (const std::string& warning : rendered->warnings) ledger_.warn(warning);
                       if (const std::string& reason = rendered->blankness.reason;

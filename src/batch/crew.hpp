@@ -7,16 +7,19 @@
 
 #include "base/threads.hpp"
 #include "batch/assembly.hpp"
+#include "batch/frame_source.hpp"
 #include "batch/loader.hpp"
 
 namespace headlight {
 
-struct Frame {
-  std::size_t index = 0;
-  Scene scene;
+/// A frame with what it reads, and where it goes.
+struct Task : Frame {
   Shared<Loaded> loaded;
-  std::optional<std::size_t> run;  // see RenderOptions
   std::shared_ptr<Assembly> assembly;
+
+  [[nodiscard]] std::optional<std::size_t> run() const {
+    return sharing ? std::optional(sharing->run) : std::nullopt;
+  }
 };
 
 class Crew {
@@ -30,7 +33,7 @@ class Crew {
   void start();
 
   /// Waits while enough frames are queued. More threads are started as frames give them something to do.
-  void submit(Frame frame);
+  void submit(Task frame);
 
   /// Returns when every frame that was started has been written, and the device is closed.
   void finish();
@@ -45,8 +48,8 @@ class Crew {
   void assist(const Device& device, std::size_t spare);
   void serve(const DeviceInfo& device);
   void close();
-  std::optional<Frame> next_frame(std::optional<std::size_t> own_run);
-  void draw(Renderer& renderer, Frame taken);
+  std::optional<Task> next_frame(std::optional<std::size_t> own_run);
+  void draw(Renderer& renderer, Task taken);
 
   const Plan& plan_;
   Ledger& ledger_;
@@ -60,7 +63,7 @@ class Crew {
 
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::deque<Frame> queue_;
+  std::deque<Task> queue_;
   std::set<std::size_t> taken_runs_;  // a run stays with the thread that holds its G-buffer
   bool closed_ = false;
 };

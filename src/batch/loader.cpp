@@ -22,15 +22,8 @@ std::uint64_t digest_of_bytes(std::string_view bytes) { return Hash().add(bytes)
 /// Every image that the scene itself names, whether or not an object uses it.
 std::vector<Map> scene_maps(const Scene& scene) {
   std::vector<Map> maps;
-  const auto add = [&](const Material& material) {
+  for_each_material(scene, [&](const Material& material) {
     for_each_map(material, [&](const Map& map) { maps.push_back(map); });
-  };
-  for (const auto& entry : scene.materials) add(entry.second);
-  if (scene.default_material) add(*scene.default_material);
-  for_each_object(scene.objects, [&](const Object& object) {
-    for (const auto* use : {&object.material, &object.back_material}) {
-      if (const Material* material = *use ? std::get_if<Material>(&**use) : nullptr) add(*material);
-    }
   });
   for (std::size_t i = 0; scene.environment && i < scene.environment->items.size(); ++i)
     maps.emplace_back().path = scene.environment->items[i].path;
@@ -141,11 +134,10 @@ Loader::LoadedModel Loader::load_with_textures(const MeshSource& source, std::op
   return loaded;
 }
 
-Shared<Loader::LoadedModel> Loader::model(const Object& object) {
-  return models_.find(model_key(object), [this, source = *object.mesh, segments = object.segments,
-                                          normals = object.normals, angle = object.crease_angle] {
-    return load_with_textures(source, segments, normals, angle);
-  });
+Shared<Loader::LoadedModel> Loader::model(const Object& object, const std::string& key) {
+  return models_.find(
+      key, [this, source = *object.mesh, segments = object.segments, normals = object.normals,
+            angle = object.crease_angle] { return load_with_textures(source, segments, normals, angle); });
 }
 
 Shared<Loaded> Loader::request(const Scene& scene) {
@@ -159,8 +151,9 @@ Shared<Loaded> Loader::request(const Scene& scene) {
   for_each_object(scene.objects, [&](const Object& object) {
     if (!object.mesh) return;
     const auto* file = std::get_if<FilePath>(&*object.mesh);
-    order.models.emplace_back(file != nullptr ? file->path : "", model(object));
-    add_to_key(model_key(object));
+    const std::string own_key = model_key(object);
+    order.models.emplace_back(file != nullptr ? file->path : "", model(object, own_key));
+    add_to_key(own_key);
   });
   for (const Map& map : scene_maps(scene)) {
     if (order.textures.emplace(map.path, texture(map)).second) add_to_key(map.path);

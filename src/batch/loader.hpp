@@ -35,7 +35,7 @@ class Loader {
 
  private:
   Shared<LoadedTexture> texture(const Map& map);
-  Shared<LoadedModel> model(const Object& object);
+  Shared<LoadedModel> model(const Object& object, const std::string& key);
   LoadedModel load_with_textures(const MeshSource& source, std::optional<int> segments, NormalSource normals,
                                  double crease_angle);
 

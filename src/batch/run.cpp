@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "base/heap.hpp"
 #include "base/input_file.hpp"
 #include "batch/crew.hpp"
 #include "batch/guard.hpp"
@@ -10,35 +11,12 @@
 namespace headlight {
 namespace {
 
-/// Builds frames' scenes in order, and finds the runs among them that share their geometry. It looks at
-/// a frame's neighbours in the whole plan, so that a shard or a resumed run takes the same path.
-class FrameSource {
- public:
-  explicit FrameSource(const Plan& plan) : plan_(plan) {}
-
-  Frame next(std::size_t index) {
-    const Input& input = plan_.input_of(index);
-    const bool follows = upcoming_ && upcoming_index_ == index;
-    Frame frame{index, follows ? std::move(*upcoming_) : plan_.scene(index), nullptr, {}, nullptr};
-    const bool like_previous =
-        follows ? like_next_
-                : index > input.first_frame && same_geometry(plan_.scene(index - 1), frame.scene);
-    upcoming_index_ = index + 1;
-    upcoming_.reset();
-    if (upcoming_index_ < input.first_frame + input.frames) upcoming_ = plan_.scene(upcoming_index_);
-    like_next_ = upcoming_ && same_geometry(frame.scene, *upcoming_);
-    if (!follows || !like_previous) run_ = index;
-    if (like_previous || like_next_) frame.run = run_;
-    return frame;
-  }
-
- private:
-  const Plan& plan_;
-  std::optional<Scene> upcoming_;
-  std::size_t upcoming_index_ = 0;
-  bool like_next_ = false;
-  std::size_t run_ = 0;
-};
+/// About what drawing and encoding an image of `frames` such frames will allocate first.
+std::size_t bytes_to_draw(const Scene& scene, std::size_t frames) {
+  constexpr std::size_t driver = std::size_t{8} << 20;
+  const std::size_t pixels = static_cast<std::size_t>(frame_size(scene).x) * frame_size(scene).y;
+  return std::min(driver + pixels * (16 + 6 * frames), 5 * driver);
+}
 
 /// Feeds the crew, and has each frame's files loaded while it waits in the queue.
 class Dispatcher {
@@ -56,20 +34,26 @@ class Dispatcher {
       crew_.start();
       const auto assembly = std::make_shared<Assembly>(plan_, product, ledger_);
       for (std::size_t i = 0; i < product.count && !ledger_.stopping(); ++i) {
-        submit(product.first + i, assembly);
+        submit(product.first + i, product.count, assembly);
         if (i == 0) assembly->prepare();
       }
     }
   }
 
  private:
-  void submit(std::size_t index, const std::shared_ptr<Assembly>& assembly) {
+  void submit(std::size_t index, std::size_t frames, const std::shared_ptr<Assembly>& assembly) {
     if (const std::optional<Error>& error = plan_.input_of(index).error) return assembly->fail(index, *error);
-    Frame frame = source_.next(index);
-    frame.assembly = assembly;
+    Task frame{source_.next(index), nullptr, assembly};
     frame.loaded = loader_.request(frame.scene);
-    if (std::exchange(latest_, frame.loaded) != frame.loaded)
-      ahead_.post([loaded = frame.loaded] { loaded->prepare(); });
+    // Once the first files are loaded, a core is usually idle until the driver is ready.
+    const std::size_t fresh_bytes =
+        latest_ || plan_.request.jobs == 1 ? 0 : bytes_to_draw(frame.scene, frames);
+    if (std::exchange(latest_, frame.loaded) != frame.loaded) {
+      ahead_.post([loaded = frame.loaded, fresh_bytes] {
+        loaded->prepare();
+        fault_in_heap(fresh_bytes);
+      });
+    }
     crew_.submit(std::move(frame));
   }
 

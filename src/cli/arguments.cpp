@@ -7,7 +7,6 @@
 #include "base/text.hpp"
 #include "base/threads.hpp"
 #include "batch/inputs.hpp"
-#include "gl/device.hpp"
 
 namespace headlight {
 namespace {
@@ -196,7 +195,6 @@ Request make_request(const Arguments& arguments) {
   if (request.inputs.empty() && request.grid) request.inputs = {"sphere"};
   if (request.inputs.empty())
     throw bad_input("give an INPUT: a scene, a mesh file or a shape, as in \"headlight render sphere\"");
-  configure_driver(request.jobs);
   start_thread_pool(request.jobs);
   return request;
 }

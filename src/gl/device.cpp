@@ -123,9 +123,9 @@ bool can_cache_shaders() {
 
 }  // namespace
 
-void configure_driver(int jobs) {
+void configure_driver(int cpus) {
   // llvmpipe counts the machine's CPUs, not the quota. With 0 it draws on the calling thread.
-  setenv("LP_NUM_THREADS", std::to_string(jobs > 1 ? jobs : 0).c_str(), 0);
+  setenv("LP_NUM_THREADS", std::to_string(cpus > 1 ? cpus : 0).c_str(), 0);
   setenv("EGL_LOG_LEVEL", "fatal", 0);  // a device that fails is reported in our own words
   if (std::getenv("MESA_SHADER_CACHE_DIR") == nullptr && !can_cache_shaders())
     setenv("MESA_SHADER_CACHE_DISABLE", "true", 0);

@@ -14,8 +14,9 @@ struct DeviceInfo {
   bool software = false;
 };
 
-/// Sets those of the driver's environment variables that the user has not. Call before any thread starts.
-void configure_driver(int jobs);
+/// Sets those of the driver's environment variables that the user has not, so no other thread may be at work.
+/// `cpus` is how many each software context may use.
+void configure_driver(int cpus);
 
 /// One way to reach a driver, and what came of trying it.
 struct DeviceTrial {

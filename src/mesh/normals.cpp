@@ -103,10 +103,12 @@ std::vector<glm::vec3> mean_normals(const Faces& by_site, const std::vector<glm:
   std::vector<glm::vec3> sums;
   sums.reserve(positions.capacity());
   sums.resize(positions.size(), glm::vec3(0));
-  by_site.for_each([&](std::size_t /*face*/, auto corners) {
-    const glm::vec3 area = area_vector(corners, positions);
-    for (const Index site : corners) sums[site] += area;
-  });
+  by_site.for_each(
+      [&](std::size_t /*face*/, auto corners) {
+        const glm::vec3 area = area_vector(corners, positions);
+        for (const Index site : corners) sums[site] += area;
+      },
+      positions, sums);
   parallel_ranges(sums.size(), grain, [&](std::size_t first, std::size_t end) {
     for (std::size_t site = first; site < end; ++site) sums[site] = unit_or_zero(sums[site]);
   });
@@ -120,13 +122,16 @@ std::vector<Wedge> doubtful_wedges(const Faces& faces, const std::vector<glm::ve
   const auto least = static_cast<float>(std::cos(glm::radians(crease_angle / 2)));
   std::vector<std::vector<Index>> found(faces.count() / grain + 1);
   parallel_ranges(faces.count(), grain, [&](std::size_t first, std::size_t end) {
-    faces.for_each(first, end, [&](std::size_t /*face*/, auto corners) {
-      const glm::vec3 area = area_vector(corners, positions);
-      const float threshold = least * static_cast<float>(glm::length(glm::dvec3(area)));
-      for (const Index site : corners) {
-        if (glm::dot(area, means[site]) < threshold) found[first / grain].push_back(site);
-      }
-    });
+    faces.for_range(
+        first, end,
+        [&](std::size_t /*face*/, auto corners) {
+          const glm::vec3 area = area_vector(corners, positions);
+          const float threshold = least * static_cast<float>(glm::length(glm::dvec3(area)));
+          for (const Index site : corners) {
+            if (glm::dot(area, means[site]) < threshold) found[first / grain].push_back(site);
+          }
+        },
+        positions, means);
   });
   std::vector<std::uint8_t> doubtful(positions.size());
   for (const std::vector<Index>& sites : found) {
@@ -136,7 +141,8 @@ std::vector<Wedge> doubtful_wedges(const Faces& faces, const std::vector<glm::ve
   faces.for_each([&](std::size_t face, auto corners) {
     for (const Index& site : corners) {
       if (doubtful[site] != 0)
-        wedges.push_back({site, static_cast<Index>(face), static_cast<Index>(&site - faces.corners.data())});
+        wedges.emplace_back() = {site, static_cast<Index>(face),
+                                 static_cast<Index>(&site - faces.corners.data())};
     }
   });
   std::vector<Index> next(positions.size() + 1);  // a counting sort

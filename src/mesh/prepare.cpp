@@ -115,7 +115,7 @@ std::vector<FaceRole> complete_surface(RawMesh& raw, const std::vector<Index>& s
   NormalSurvey survey;
   parallel_for(3, [&](std::size_t job) {  // the longest first
     if (job == 0 && !has_all_normals) survey = survey_normals(by_site, raw.vertices.positions, crease_angle);
-    if (job == 2) roles = find_doubled_faces(by_site);
+    if (job == 2) roles = find_doubled_faces(by_site, raw.vertices.positions.size());
     if (job == 1) {
       watertight = is_watertight(by_site);
       mesh.closed = watertight && is_wound_outwards(by_site, raw.vertices.positions);

@@ -24,18 +24,23 @@ struct Faces {
   }
 
   /// Calls visit(face, its corners). For triangles the span has a fixed size, so that loops over it unroll.
-  template <class Visit>
-  void for_each(std::size_t first, std::size_t end, const Visit& visit) const {
+  /// `looked_up` are the lists that `visit` indexes by corner. In a large mesh that would miss the cache.
+  template <class Visit, class... Lists>
+  void for_range(std::size_t first, std::size_t end, const Visit& visit, const Lists&... looked_up) const {
     if (ends.empty()) {
-      for (std::size_t face = first; face < end; ++face)
+      constexpr std::size_t lookahead = 24;
+      for (std::size_t face = first; face < end; ++face) {
+        const std::span<const Index, 3> later(&corners[3 * std::min(face + lookahead, end - 1)], 3);
+        for ([[maybe_unused]] const Index corner : later) (__builtin_prefetch(&looked_up[corner]), ...);
         visit(face, std::span<const Index, 3>(&corners[3 * face], 3));
+      }
     } else {
       for (std::size_t face = first; face < end; ++face) visit(face, (*this)[face]);
     }
   }
-  template <class Visit>
-  void for_each(const Visit& visit) const {
-    for_each(0, count(), visit);
+  template <class Visit, class... Lists>
+  void for_each(const Visit& visit, const Lists&... looked_up) const {
+    for_range(0, count(), visit, looked_up...);
   }
 
   /// Makes a face of the last `size` corners, at least three.
@@ -101,7 +106,7 @@ inline void reserve_positions(std::vector<glm::vec3>& positions, std::size_t cou
 template <class Corners>
 [[gnu::always_inline]] inline glm::vec3 area_vector(const Corners& face,
                                                     const std::vector<glm::vec3>& positions) {
-  const glm::vec3 first = positions[face[0]];
+  const glm::vec3& first = positions[face[0]];
   glm::vec3 sum = glm::cross(positions[face[1]] - first, positions[face[2]] - first);
   for (std::size_t i = 3; i < face.size(); ++i) {
     sum += glm::cross(positions[face[i - 1]] - first, positions[face[i]] - first);

@@ -34,33 +34,69 @@ std::uint64_t face_hash(const Corners& corners) {
   return sum * 0xD6E8FEB86659FD93U;
 }
 
-/// The faces whose hash another may share, with that hash. Two bit sets that stay in the cache rule out
-/// all but a few percent, where a table of every face would miss it at each step.
-std::vector<std::pair<std::uint64_t, Index>> possible_doubles(const Faces& faces) {
-  const int shift = 64 - static_cast<int>(std::bit_width(faces.count() + 64)) - 4;
-  const auto bit_of = [&](std::uint64_t hash) {
-    return std::pair(hash >> shift >> 6, std::uint64_t{1} << (hash >> shift & 63));
+/// The faces that another may have the same corners as, with their hash. Each face marks two bits of a word
+/// that its highest site has. That rules out all but a few percent, and unlike a hash table it keeps
+/// neighbouring faces together in the cache.
+std::vector<std::pair<std::uint64_t, Index>> possible_doubles(const Faces& faces, std::size_t sites) {
+  struct Marks {
+    std::uint32_t once = 0;
+    std::uint32_t twice = 0;
   };
-  std::vector<std::uint64_t> seen(std::size_t{1} << (64 - shift - 6));
-  std::vector<std::uint64_t> seen_twice(seen.size());
-  faces.for_each([&](std::size_t /*face*/, auto corners) {
-    const auto [word, bit] = bit_of(face_hash(corners));
-    if ((seen[word] & bit) != 0) seen_twice[word] |= bit;
-    seen[word] |= bit;
-  });
+  std::vector<Marks> marks(sites);
+  const auto mark_of = [&](auto corners) {
+    std::uint64_t highest = 0;
+    std::uint64_t squares = 0;
+    for (const std::uint64_t corner : corners) {
+      highest = std::max(highest, corner);
+      squares += corner * corner;
+    }
+    const std::uint64_t hash = squares * 0x9E3779B97F4A7C15U;
+    return std::pair(&marks[highest], 1U << (hash >> 59) | 1U << (hash >> 54 & 31));
+  };
+  faces.for_each(
+      [&](std::size_t /*face*/, auto corners) {
+        const auto [word, bits] = mark_of(corners);
+        if ((word->once & bits) == bits) word->twice |= bits;
+        word->once |= bits;
+      },
+      marks);
   std::vector<std::pair<std::uint64_t, Index>> candidates;
-  faces.for_each([&](std::size_t face, auto corners) {
-    const std::uint64_t hash = face_hash(corners);
-    const auto [word, bit] = bit_of(hash);
-    if ((seen_twice[word] & bit) != 0) candidates.emplace_back(hash, face);
-  });
+  faces.for_each(
+      [&](std::size_t face, auto corners) {
+        const auto [word, bits] = mark_of(corners);
+        if ((word->twice & bits) == bits) candidates.emplace_back(face_hash(corners), face);
+      },
+      marks);
   return candidates;
+}
+
+/// For each site, the number from 0 of the connected shell that it is on.
+std::vector<Index> number_shells(const Faces& faces, std::size_t sites) {
+  // Rem's union-find, in which a parent is never above its child: Patwary, Blair and Manne 2010,
+  // "Experiments on Union-Find Algorithms for the Disjoint-Set Data Structure".
+  std::vector<Index> parent(sites);
+  std::iota(parent.begin(), parent.end(), 0);
+  const auto join = [&](Index a, Index b) {
+    while (parent[a] != parent[b]) {
+      if (parent[a] < parent[b]) std::swap(a, b);
+      a = std::exchange(parent[a], parent[b]);
+    }
+  };
+  faces.for_each(
+      [&](std::size_t /*face*/, auto corners) {
+        for (const Index corner : corners.template subspan<1>()) join(corners[0], corner);
+      },
+      parent);
+  Index shells = 0;
+  for (Index site = 0; site < sites; ++site)
+    parent[site] = parent[site] == site ? shells++ : parent[parent[site]];
+  return parent;
 }
 
 }  // namespace
 
-std::vector<FaceRole> find_doubled_faces(const Faces& faces) {
-  std::vector<std::pair<std::uint64_t, Index>> candidates = possible_doubles(faces);
+std::vector<FaceRole> find_doubled_faces(const Faces& faces, std::size_t sites) {
+  std::vector<std::pair<std::uint64_t, Index>> candidates = possible_doubles(faces, sites);
   std::sort(candidates.begin(), candidates.end());
   std::vector<FaceRole> roles;
   Index first = no_index;  // of the faces with this hash
@@ -100,30 +136,14 @@ bool is_watertight(const Faces& faces) {
 }
 
 bool is_wound_outwards(const Faces& faces, const std::vector<glm::vec3>& positions) {
-  std::vector<Index> parent(positions.size());  // union-find, towards the lowest index
-  std::iota(parent.begin(), parent.end(), 0);
-  const auto root = [&](Index site) {
-    while (parent[site] != site) site = parent[site] = parent[parent[site]];
-    return site;
-  };
-  std::vector<double> volumes(positions.size());
-  faces.for_each([&](std::size_t /*face*/, auto corners) {
-    Index shell = root(corners[0]);
-    for (const Index corner : corners.template subspan<1>()) {
-      const Index other = root(corner);
-      parent[std::max(shell, other)] = std::min(shell, other);
-      shell = std::min(shell, other);
-    }
-    volumes[corners[0]] += glm::dot(positions[corners[0]], area_vector(corners, positions));
-  });
-  for (auto site = static_cast<Index>(positions.size()); site-- > 0;) {
-    if (parent[site] != site) {
-      volumes[parent[site]] += volumes[site];
-    } else if (volumes[site] < 0) {
-      return false;
-    }
-  }
-  return true;
+  const std::vector<Index> shells = number_shells(faces, positions.size());
+  std::vector<double> volumes(*std::max_element(shells.begin(), shells.end()) + 1);
+  faces.for_each(
+      [&](std::size_t /*face*/, auto corners) {
+        volumes[shells[corners[0]]] += glm::dot(positions[corners[0]], area_vector(corners, positions));
+      },
+      positions);
+  return *std::min_element(volumes.begin(), volumes.end()) >= 0;
 }
 
 }  // namespace headlight

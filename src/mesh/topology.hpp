@@ -12,7 +12,7 @@ enum class FaceRole : std::uint8_t {
 };
 
 /// One role a face, or none if every face is single.
-std::vector<FaceRole> find_doubled_faces(const Faces& faces);
+std::vector<FaceRole> find_doubled_faces(const Faces& faces, std::size_t sites);
 
 /// Whether every edge is used as often in one direction as in the other.
 bool is_watertight(const Faces& faces);

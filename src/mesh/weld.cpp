@@ -58,19 +58,24 @@ bool uses_every_vertex(const RawMesh& mesh) {
 }  // namespace
 
 std::vector<Index> find_sites(const std::vector<glm::vec3>& positions) {
-  const std::size_t mask = std::bit_ceil(positions.size() * 3 / 2 + 1) - 1;
-  std::vector<Index> table(mask + 1, no_index);  // open addressing
+  // Open addressing. An entry's spare high bits hold those of its hash, which saves fetching most positions.
+  const auto mask = static_cast<Index>(std::bit_ceil(positions.size() * 3 / 2 + 2) - 1);
+  std::vector<Index> table(std::size_t{mask} + 1, no_index);
   std::vector<Index> sites(positions.size());
   bool repeats = false;
   constexpr std::size_t lookahead = 16;
   for (std::size_t vertex = 0; vertex < positions.size(); ++vertex) {
     if (vertex + lookahead < positions.size())
       __builtin_prefetch(&table[position_hash(positions[vertex + lookahead]) & mask]);
-    std::size_t slot = position_hash(positions[vertex]) & mask;
-    while (table[slot] != no_index && positions[table[slot]] != positions[vertex]) slot = (slot + 1) & mask;
-    if (table[slot] == no_index) table[slot] = static_cast<Index>(vertex);
-    sites[vertex] = table[slot];
-    repeats = repeats || table[slot] != vertex;
+    const std::uint32_t hash = position_hash(positions[vertex]);
+    const auto is_another = [&](Index entry) {
+      return entry != no_index && ((entry ^ hash) > mask || positions[entry & mask] != positions[vertex]);
+    };
+    Index slot = hash & mask;
+    while (is_another(table[slot])) slot = (slot + 1) & mask;
+    if (table[slot] == no_index) table[slot] = (hash & ~mask) | static_cast<Index>(vertex);
+    sites[vertex] = table[slot] & mask;
+    repeats = repeats || sites[vertex] != vertex;
   }
   if (!repeats) return {};
   return sites;

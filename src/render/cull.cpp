@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <span>
 #include <utility>
 
 #include "base/threads.hpp"
@@ -10,7 +11,7 @@
 namespace headlight {
 namespace {
 
-constexpr std::size_t grain = 131072;
+constexpr std::size_t grain = 32768;
 
 /// A mesh's vertices in the tile, with sample centres at whole numbers.
 struct Projected {
@@ -75,33 +76,34 @@ std::size_t keep_triangles(const Mesh& mesh, const Shown& shown, std::size_t fir
   return count;
 }
 
-void keep_all(const Mesh& mesh, const Shown& shown, std::vector<Index>& indices) {
-  for (std::size_t at = shown.first; at < shown.first + shown.count; ++at) {
-    indices.push_back(shown.unshared ? static_cast<Index>(at) : mesh.indices[at]);
-  }
+void keep_all(const Mesh& mesh, const Shown& shown, Culled& result) {
+  std::vector<Index>& indices = result.pieces.emplace_back(shown.count);
+  for (std::size_t i = 0; i < shown.count; ++i)
+    indices[i] = shown.unshared ? static_cast<Index>(shown.first + i) : mesh.indices[shown.first + i];
+  result.count += shown.count;
 }
 
 void keep_visible(const Placement& placement, const Shown& shown, const Projected& projected,
-                  glm::vec2 last_sample, std::vector<Index>& indices) {
+                  glm::vec2 last_sample, Culled& result) {
   // Rows run downwards, so a front face's area is negative.
   float facing = (shown.side == Side::front) == mirrors(placement.to_world) ? 1 : -1;
   if (shown.side == Side::both) facing = 0;
   constexpr std::size_t range = 3 * grain;
-  std::vector<std::vector<Index>> kept(shown.count / range + 1);
+  const std::size_t first_piece = result.pieces.size();
+  result.pieces.resize(first_piece + (shown.count + range - 1) / range);
+  const std::span kept = std::span(result.pieces).subspan(first_piece);
   parallel_ranges(shown.count, range, [&](std::size_t first, std::size_t end) {
-    thread_local std::vector<Index> scratch;
-    scratch.resize(std::max(scratch.size(), end - first));
+    thread_local std::vector<Index> scratch(range);
     const std::size_t count = keep_triangles(*placement.mesh, shown, shown.first + first, shown.first + end,
                                              projected, facing, last_sample, scratch.data());
     kept[first / range].assign(scratch.data(), scratch.data() + count);
   });
-  for (const std::vector<Index>& some : kept) indices.insert(indices.end(), some.begin(), some.end());
+  for (const std::vector<Index>& piece : kept) result.count += piece.size();
 }
 
 }  // namespace
 
-void cull(const Stage& stage, const View& view, const Rect& tile, int n, std::vector<Shown>& shown,
-          Culled& result) {
+Culled cull(const Stage& stage, const View& view, const Rect& tile, int n, std::vector<Shown>& shown) {
   const glm::dmat4 world_to_view = glm::inverse(view.camera_to_world);
   const glm::dvec2 first_centre = glm::dvec2(tile.low) + 0.5 / n;
   const glm::dmat4 world_to_samples =
@@ -109,33 +111,34 @@ void cull(const Stage& stage, const View& view, const Rect& tile, int n, std::ve
   const glm::vec2 last_sample = tile.size() * n - 1;
   glm::vec2 low = last_sample + 1.0F;
   glm::vec2 high(-1);
-  result.indices.clear();
+  Culled result;
 
-  thread_local Projected projected;
+  Projected projected;
   const Placement* in_projected = nullptr;
   for (Shown& each : shown) {
     const Placement& placement = stage.placements[each.item->placement];
     const double depth = least_depth(placement, world_to_view);
-    const std::size_t start = result.indices.size();
+    const std::size_t start = result.count;
     if (placement.mesh->topology != Topology::faces || (!view.orthographic && depth < view.near)) {
-      keep_all(*placement.mesh, each, result.indices);
+      keep_all(*placement.mesh, each, result);
       low = glm::vec2(0);
       high = last_sample;
     } else {
       if (std::exchange(in_projected, &placement) != &placement)
         project(placement, world_to_samples, view.orthographic ? 1 : depth, projected);
-      keep_visible(placement, each, projected, last_sample, result.indices);
-      if (result.indices.size() > start) {
+      keep_visible(placement, each, projected, last_sample, result);
+      if (result.count > start) {
         low = glm::min(low, projected.low);
         high = glm::max(high, projected.high);
       }
     }
     each.first = start;
-    each.count = result.indices.size() - start;
+    each.count = result.count - start;
   }
   result.covered = {tile.low + glm::ivec2(glm::max(low, 0.0F)) / n,
                     tile.low + glm::ivec2(glm::min(high, last_sample)) / n + 1};
-  if (result.indices.empty()) result.covered = {tile.low, tile.low};
+  if (result.count == 0) result.covered = {tile.low, tile.low};
+  return result;
 }
 
 }  // namespace headlight

@@ -17,12 +17,12 @@ struct Shown {
 };
 
 struct Culled {
-  std::vector<Index> indices;
-  Rect covered;  // in pixels; nothing is drawn outside it
+  std::vector<std::vector<Index>> pieces;  // of the culled indices
+  std::size_t count = 0;                   // in all
+  Rect covered;                            // in pixels; nothing is drawn outside it
 };
 
 /// Narrows each of `shown` to what may appear in `tile` at n x n samples a pixel.
-void cull(const Stage& stage, const View& view, const Rect& tile, int n, std::vector<Shown>& shown,
-          Culled& result);
+Culled cull(const Stage& stage, const View& view, const Rect& tile, int n, std::vector<Shown>& shown);
 
 }  // namespace headlight

@@ -231,7 +231,7 @@ void issue_draws_from(const Drawing& drawing, const glm::dmat4& world_to_clip, c
     set_sides(draw.shown.side, mirrors(placement.to_world));
     glBindTextures(0, map_slot_count, draw.textures.data());
     glBindSamplers(0, map_slot_count, draw.samplers.data());
-    draw_primitives(draw, placement.mesh->topology, !drawing.kit.timeline.deferred(), rehearsal);
+    draw_primitives(draw, placement.mesh->topology, drawing.kit.software, rehearsal);
   }
 }
 
@@ -262,17 +262,17 @@ std::uint64_t texture_signature(glm::ivec2 size, bool floats) {
          (size == glm::ivec2(1) ? 8U : 0U);
 }
 
-std::uint64_t screen_signature(const Drawing& drawing, const Program& program, glm::ivec2 input_size) {
+std::uint64_t screen_signature(const FrameUniforms& uniforms, const Program& program, glm::ivec2 input_size) {
   return Hash()
       .add_value(&program)
-      .add_value(drawing.uniforms.signature)
+      .add_value(uniforms.signature)
       .add_value(texture_signature(input_size, false))
       .value();
 }
 
-void run_pass(Drawing& drawing, std::string_view name, const std::vector<std::uint64_t>& signatures,
+void run_pass(Toolkit& kit, FrameTimes& times, std::string_view name,
+              const std::vector<std::uint64_t>& signatures,
               const std::function<void(bool rehearsal)>& commands) {
-  Toolkit& kit = drawing.kit;
   const std::size_t known = kit.rehearsed.size();
   kit.rehearsed.insert(signatures.begin(), signatures.end());
   if (kit.rehearsed.size() > known) {
@@ -281,7 +281,7 @@ void run_pass(Drawing& drawing, std::string_view name, const std::vector<std::ui
     glFinish();
     kit.programs.compile_ms += watch.ms();
   }
-  kit.timeline.time_pass(name, drawing.times, [&] { commands(false); });
+  kit.timeline.time_pass(name, times, [&] { commands(false); });
 }
 
 void bill_to_upload(Drawing& drawing, const std::function<void()>& work) {

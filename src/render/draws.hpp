@@ -14,14 +14,13 @@ namespace headlight {
 
 /// What lasts as long as a context.
 struct Toolkit {
-  explicit Toolkit(bool software) : programs(software), timeline(!software) {}
-
-  Programs programs;
-  Resources resources;
-  Timeline timeline;
+  const bool software;
+  Programs programs{software ? "#define CARRY_ROWS\n" : ""};
+  Resources resources{};
+  Timeline timeline{!software};
   GlVertexArray no_vertices{glCreateVertexArrays};
-  GlBuffer culled_indices{glCreateBuffers};
-  std::unordered_set<std::uint64_t> rehearsed;  // signatures of the states that have been drawn with
+  StreamedIndices culled_indices{};
+  std::unordered_set<std::uint64_t> rehearsed{};  // signatures of the states that have been drawn with
 };
 
 /// The uniforms that hold for a whole frame.
@@ -93,11 +92,12 @@ void issue_draws_from(const Drawing& drawing, const glm::dmat4& world_to_clip, c
 void cover_shot(const Toolkit& kit, glm::ivec2 samples, const std::vector<GLuint>& inputs, bool rehearsal);
 
 /// Of a program that reads textures of this size.
-std::uint64_t screen_signature(const Drawing& drawing, const Program& program, glm::ivec2 input_size);
+std::uint64_t screen_signature(const FrameUniforms& uniforms, const Program& program, glm::ivec2 input_size);
 
 /// Times `commands`. Drivers finish compiling at the first draw with each state, so if any signature is
 /// new they first run as a rehearsal, which is billed to compilation.
-void run_pass(Drawing& drawing, std::string_view name, const std::vector<std::uint64_t>& signatures,
+void run_pass(Toolkit& kit, FrameTimes& times, std::string_view name,
+              const std::vector<std::uint64_t>& signatures,
               const std::function<void(bool rehearsal)>& commands);
 
 /// Runs `work` and bills it to the frame's "upload", less any compilation in it.

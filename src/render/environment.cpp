@@ -33,12 +33,13 @@ void Environment::blur(Drawing& drawing) {
   blurred_.reserve(size, {GL_RGBA32F}, false);
   Program& program = kit.programs.get(Shader::blur_environment, 0);
   const double texels = static_cast<double>(faces_.size()) * faces_[0]->size.x * faces_[0]->size.y;
-  run_pass(drawing, "environment", {screen_signature(drawing, program, size)}, [&](bool rehearsal) {
-    blurred_.bind();
-    program.use();
-    program.set("u_texel_solid_angle", static_cast<float>(4 * std::numbers::pi / texels));
-    cover_shot(kit, size, {}, rehearsal);
-  });
+  run_pass(drawing.kit, drawing.times, "environment", {screen_signature(drawing.uniforms, program, size)},
+           [&](bool rehearsal) {
+             blurred_.bind();
+             program.use();
+             program.set("u_texel_solid_angle", static_cast<float>(4 * std::numbers::pi / texels));
+             cover_shot(kit, size, {}, rehearsal);
+           });
   glTextureParameteri(blurred_.color(0), GL_TEXTURE_MIN_FILTER, GL_LINEAR);
   glTextureParameteri(blurred_.color(0), GL_TEXTURE_MAG_FILTER, GL_LINEAR);
   glBindTextureUnit(blurred_unit, blurred_.color(0));

@@ -1,8 +1,5 @@
 #include "render/passes.hpp"
 
-#include <algorithm>
-#include <array>
-
 namespace headlight {
 namespace {
 
@@ -13,7 +10,7 @@ class BackgroundFill {
       : drawing_(drawing), shot_(shot), picture_(picture) {
     if (!has_backdrop(drawing.scene, Backdrop::environment)) return;
     program_ = &drawing.kit.programs.get(Shader::background, 0);
-    list.signatures.push_back(screen_signature(drawing, *program_, {}));
+    list.signatures.push_back(screen_signature(drawing.uniforms, *program_, {}));
   }
 
   void draw(bool rehearsal) const {
@@ -52,30 +49,6 @@ std::uint64_t counted_by(GLenum statistic, const std::function<void()>& commands
   return count;
 }
 
-/// What relight.frag must read. Vertex colours and kd_map arrive as one tint.
-std::uint32_t relight_features(const Scene& scene, const Stage& stage) {
-  std::uint32_t features = 0;
-  for (const Look& look : stage.looks) features |= look_features(look, scene);
-  if ((features & vertex_colors) != 0) features |= kd_map;
-  if (stage.looks.size() > 1) features |= many_materials;
-  return features & ~(vertex_colors | normal_map | opacity_map);
-}
-
-/// In the order of relight.frag: position, normal, tint, visibility, gloss, glow.
-std::vector<GLenum> gbuffer_formats(const Scene& scene, const Stage& stage) {
-  const std::uint32_t features = relight_features(scene, stage);
-  const std::vector<const Light*> lights = enabled_lights(scene);
-  const bool shadows =
-      std::any_of(lights.begin(), lights.end(), [](const Light* light) { return light->shadow; });
-  std::vector<GLenum> formats{GL_RGBA32F, GL_RGBA32F};
-  for (const bool used :
-       {(features & kd_map) != 0, shadows, (features & gloss_map) != 0, (features & ke_map) != 0}) {
-    formats.push_back(used ? GL_RGBA32F : GL_NONE);
-  }
-  while (formats.back() == GL_NONE) formats.pop_back();
-  return formats;
-}
-
 }  // namespace
 
 Rgba background_color(const Scene& scene) {
@@ -87,7 +60,7 @@ void shade_pass(Drawing& drawing, const Shot& shot, Target& picture, Invocations
   bill_to_upload(drawing, [&] { picture.reserve(shot.samples(), {GL_RGBA8}, true); });
   DrawList list = prepare_draws(drawing, shot, Shader::shade);
   const BackgroundFill background(drawing, shot, picture, list);
-  run_pass(drawing, "shade", list.signatures, [&](bool rehearsal) {
+  run_pass(drawing.kit, drawing.times, "shade", list.signatures, [&](bool rehearsal) {
     background.draw(rehearsal);
     if (!rehearsal) picture.clear_depth();
     issue_draws(drawing, shot, list, rehearsal);
@@ -99,25 +72,12 @@ void shade_pass(Drawing& drawing, const Shot& shot, Target& picture, Invocations
   };
   counts->vertices = counts->vertices.value_or(0) + counted_by(GL_VERTEX_SHADER_INVOCATIONS_ARB, redraw);
   // llvmpipe counts whole 4 x 4 blocks as invoked. The samples that pass the depth test are those it shades.
-  const GLenum statistic =
-      drawing.kit.timeline.deferred() ? GL_FRAGMENT_SHADER_INVOCATIONS_ARB : GL_SAMPLES_PASSED;
+  const GLenum statistic = drawing.kit.software ? GL_SAMPLES_PASSED : GL_FRAGMENT_SHADER_INVOCATIONS_ARB;
   counts->fragments = counts->fragments.value_or(0) + counted_by(statistic, redraw);
 }
 
-bool can_relight(const Scene& scene, const Stage& stage, std::size_t most_samples) {
-  constexpr std::size_t largest_gbuffer_bytes = std::size_t{640} << 20;
-  if (scene.shading_frequency == Frequency::gouraud || stage.has_translucent_items()) return false;
-  if (most_samples * sizeof(glm::vec4) * gbuffer_formats(scene, stage).size() > largest_gbuffer_bytes)
-    return false;
-  // At flat frequency maps scale the terms after the model, which a relight cannot repeat.
-  return scene.shading_frequency == Frequency::phong ||
-         std::none_of(stage.looks.begin(), stage.looks.end(), [&](const Look& look) {
-           return (look_features(look, scene) & (kd_map | gloss_map)) != 0;
-         });
-}
-
-void geometry_pass(Drawing& drawing, const Shot& shot, Target& gbuffer, Target& picture) {
-  const std::vector<GLenum> formats = gbuffer_formats(drawing.scene, drawing.stage);
+void geometry_pass(Drawing& drawing, const Shot& shot, const std::vector<GLenum>& formats, Target& gbuffer,
+                   Target& picture) {
   bill_to_upload(drawing, [&] {
     picture.reserve(shot.samples(), {GL_RGBA8}, true);
     gbuffer.reserve(shot.samples(), formats, false);
@@ -125,7 +85,7 @@ void geometry_pass(Drawing& drawing, const Shot& shot, Target& gbuffer, Target& 
   });
   DrawList list = prepare_draws(drawing, shot, Shader::geometry, static_cast<int>(formats.size()));
   const BackgroundFill background(drawing, shot, picture, list);
-  run_pass(drawing, "geometry", list.signatures, [&](bool rehearsal) {
+  run_pass(drawing.kit, drawing.times, "geometry", list.signatures, [&](bool rehearsal) {
     background.draw(rehearsal);
     if (!rehearsal) picture.clear_depth();
     gbuffer.bind();
@@ -133,33 +93,10 @@ void geometry_pass(Drawing& drawing, const Shot& shot, Target& gbuffer, Target& 
   });
 }
 
-void relight_pass(Drawing& drawing, const Shot& shot, const Target& gbuffer, const Target& picture) {
-  std::vector<GLuint> planes(gbuffer_formats(drawing.scene, drawing.stage).size());
-  for (std::size_t i = 0; i < planes.size(); ++i) planes[i] = gbuffer.color(i);
-  Program& program = drawing.kit.programs.get(Shader::relight, relight_features(drawing.scene, drawing.stage),
-                                              static_cast<int>(planes.size()));
-  std::vector<MaterialRows> materials;
-  for (const Look& look : drawing.stage.looks) materials.push_back(pack_material(look, drawing.scene));
-  GlTexture table;
-  if (materials.size() > 1) {
-    table = GlTexture(glCreateTextures, GL_TEXTURE_BUFFER);
-    glTextureBuffer(table.name(), GL_RGBA32F, make_buffer(materials).name());  // the texture keeps the buffer
-    glBindTextureUnit(materials_unit, table.name());
-  }
-  run_pass(drawing, "relight", {screen_signature(drawing, program, gbuffer.capacity())}, [&](bool rehearsal) {
-    picture.bind();
-    drawing.uniforms.set_on(program);
-    program.set("u_material", materials[0]);
-    glEnable(GL_DEPTH_TEST);
-    glDepthFunc(GL_LESS);
-    cover_shot(drawing.kit, shot.samples(), planes, rehearsal);
-  });
-}
-
 void layers_pass(Drawing& drawing, const Shot& shot, Target& target) {
   bill_to_upload(drawing, [&] { target.reserve(shot.samples(), {GL_RGBA32F, GL_R32UI}, true); });
   const DrawList list = prepare_draws(drawing, shot, Shader::layers);
-  run_pass(drawing, "layers", list.signatures, [&](bool rehearsal) {
+  run_pass(drawing.kit, drawing.times, "layers", list.signatures, [&](bool rehearsal) {
     target.bind();
     if (!rehearsal) {
       target.clear_color(0, glm::vec4(0));

@@ -12,7 +12,7 @@ constexpr std::array feature_macros{"KD_MAP",         "GLOSS_MAP",       "KE_MAP
                                     "OPACITY_MAP",    "VERTEX_COLORS",   "ENCODED_COLORS",  "EDGES",
                                     "FLAT",           "LIT_AT_VERTICES", "FLIP_BACK_FACES", "LOOSE",
                                     "POINTS",         "ALPHA_MASK",      "ALPHA_BLEND",     "HOLES",
-                                    "UNLIT_MATERIAL", "REFLECTIVE",      "MANY_MATERIALS"};
+                                    "UNLIT_MATERIAL", "REFLECTIVE",      "MANY_MATERIALS",  "BATCHED"};
 constexpr std::array mesh_passes{"SHADE", "GEOMETRY", "COLLECT", "LAYERS", "SHADOW"};
 constexpr std::array screen_files{"relight.frag", "background.frag", "composite.frag",
                                   "blur_environment.frag"};
@@ -44,8 +44,8 @@ Program& Programs::get(Shader shader, std::uint32_t features, int gbuffer_planes
 
   const Stopwatch watch;
   const bool draws_meshes = number < mesh_passes.size();
-  std::string macros = lighting.macros + fmt::format("#define GBUFFER_PLANES {}\n", gbuffer_planes);
-  if (software_) macros += "#define CARRY_ROWS\n";
+  std::string macros =
+      device_macros_ + lighting.macros + fmt::format("#define GBUFFER_PLANES {}\n", gbuffer_planes);
   if (draws_meshes) macros += fmt::format("#define PASS_{}\n", mesh_passes[number]);
   for (std::size_t bit = 0; bit < feature_macros.size(); ++bit) {
     if ((features >> bit & 1U) != 0) macros += fmt::format("#define {}\n", feature_macros[bit]);

@@ -29,6 +29,7 @@ enum Feature : std::uint32_t {
   unlit_material = 1U << 16,
   reflective = 1U << 17,
   many_materials = 1U << 18,
+  batched = 1U << 19,
 };
 
 /// The first five draw meshes, and the rest cover the screen.
@@ -46,7 +47,7 @@ enum class Shader {
 
 class Programs {
  public:
-  explicit Programs(bool software) : software_(software) {}
+  explicit Programs(std::string device_macros) : device_macros_(std::move(device_macros)) {}
 
   /// Selects the lighting that the next programs are for. `shadow_macros` come from ShadowMaps.
   void begin_frame(const Scene& scene, const std::string& model_source, const std::string& shadow_macros);
@@ -67,7 +68,7 @@ class Programs {
 
   Lighting lighting_for(std::string macros, std::string model_source);
 
-  bool software_;
+  std::string device_macros_;
   std::unordered_map<std::string, Variants> by_lighting_;
   Lighting lit_;
   Lighting unlit_;  // for the passes that only rasterise, so that they survive a change of lights

@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <span>
+#include <utility>
 
 #include "base/error.hpp"
 #include "gl/context.hpp"
@@ -82,6 +83,18 @@ GlTexture upload(std::span<const std::shared_ptr<const Texture>> faces, bool srg
 }
 
 }  // namespace
+
+void StreamedIndices::fill(const std::vector<std::vector<Index>>& pieces, std::size_t count) {
+  if (count > room_) {
+    room_ = std::max(count, room_ + room_ / 4);
+    glNamedBufferData(name(), static_cast<GLsizeiptr>(room_ * sizeof(Index)), nullptr, GL_STREAM_DRAW);
+  }
+  GLintptr offset = 0;
+  for (const std::vector<Index>& piece : pieces) {
+    const auto bytes = static_cast<GLsizeiptr>(piece.size() * sizeof(Index));
+    glNamedBufferSubData(name(), std::exchange(offset, offset + bytes), bytes, piece.data());
+  }
+}
 
 DeviceMesh& Resources::mesh(const std::shared_ptr<const Mesh>& mesh, const CornerNeeds& needs,
                             bool with_indices) {

@@ -27,6 +27,18 @@ struct DeviceMesh {
   GlBuffer indices;  // uploaded on first use, as culling on the CPU has no need of it
 };
 
+/// A buffer that is filled anew for each shot.
+class StreamedIndices {
+ public:
+  /// With `pieces` end to end, which hold `count` in all.
+  void fill(const std::vector<std::vector<Index>>& pieces, std::size_t count);
+  [[nodiscard]] GLuint name() const { return buffer_.name(); }
+
+ private:
+  GlBuffer buffer_{glCreateBuffers};
+  std::size_t room_ = 0;
+};
+
 class Resources {
  public:
   /// With any `needs`, the vertices are unshared: one for each of the mesh's indices, in their order.

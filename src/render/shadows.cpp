@@ -85,7 +85,7 @@ void draw_map(Drawing& drawing, const ShadowView& view, Target& target) {
     target.reserve(faces * view.side, {}, true);
   });
   const DrawList list = prepare_draws(drawing, {{}, 1, list_items(drawing, Shader::shadow)}, Shader::shadow);
-  run_pass(drawing, "shadow", list.signatures, [&](bool rehearsal) {
+  run_pass(drawing.kit, drawing.times, "shadow", list.signatures, [&](bool rehearsal) {
     target.bind();
     if (!rehearsal) target.clear_depth();
     for (int face = 0; face < faces.x * faces.y; ++face) {

@@ -55,7 +55,7 @@ void Transparency::draw(Drawing& drawing, const Shot& shot, const Target& pictur
   const std::size_t samples = static_cast<std::size_t>(size.x) * size.y;
   bill_to_upload(drawing, [&] { reserve(samples, 2 * samples); });
   Program& composite = drawing.kit.programs.get(Shader::composite, 0);
-  list.signatures.push_back(screen_signature(drawing, composite, picture.capacity()));
+  list.signatures.push_back(screen_signature(drawing.uniforms, composite, picture.capacity()));
 
   // Returns how many fragments these rows have. They are blended only if all found room.
   const auto blend_rows = [&](int first, int rows, bool rehearsal) {
@@ -82,7 +82,7 @@ void Transparency::draw(Drawing& drawing, const Shot& shot, const Target& pictur
 
   bool sorted = true;
   drawing.uniforms.row_length = size.x;
-  run_pass(drawing, "transparent", list.signatures, [&](bool rehearsal) {
+  run_pass(drawing.kit, drawing.times, "transparent", list.signatures, [&](bool rehearsal) {
     picture.bind();
     glEnable(GL_SCISSOR_TEST);
     if (rehearsal) blend_rows(0, size.y, true);
@@ -90,7 +90,7 @@ void Transparency::draw(Drawing& drawing, const Shot& shot, const Target& pictur
       const std::size_t fragments = blend_rows(first, std::min(rows, size.y - first), false);
       if (fragments <= fragment_room_) {
         first += rows;
-        sorted = drawing.kit.timeline.deferred() || read_header(unfinished_word) == 0;
+        sorted = !drawing.kit.software || read_header(unfinished_word) == 0;
       } else if (fragments <= most_fragments) {
         reserve(samples, fragments);
       } else {

@@ -151,4 +151,16 @@ void for_each_object(Objects& objects, const Visit& visit) {
   }
 }
 
+/// Calls `visit` with each material that the scene holds, whether or not an object uses it.
+template <class AnyScene, class Visit>
+void for_each_material(AnyScene& scene, const Visit& visit) {
+  for (auto& entry : scene.materials) visit(entry.second);
+  if (scene.default_material) visit(*scene.default_material);
+  for_each_object(scene.objects, [&](auto& object) {
+    for (auto* use : {&object.material, &object.back_material}) {
+      if (auto* material = *use ? std::get_if<Material>(&**use) : nullptr) visit(*material);
+    }
+  });
+}
+
 }  // namespace headlight

@@ -154,7 +154,7 @@ class ByteReader {
       : bytes_(bytes), offset_(offset), swapped_(order != std::endian::native), file_(file) {}
 
   template <class T>
-  T read() {
+  [[gnu::always_inline]] T read() {
     if (remaining() < sizeof(T)) fail("the file ends early");
     std::array<char, sizeof(T)> raw{};
     std::memcpy(raw.data(), bytes_.data() + offset_, sizeof(T));
