@@ -15,8 +15,9 @@ option(HEADLIGHT_FUZZERS "Build the libFuzzer targets (needs Clang)" OFF)
 include(cmake/dependencies.cmake)
 include(cmake/embed.cmake)
 
-# No fused multiply-add, so that geometry is the same on every processor. No errno from sqrt, so it inlines.
-add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -ffp-contract=off -fno-math-errno)
+# No fused multiply-add, so that geometry is the same on every processor. No errno from sqrt, so it
+# inlines, and no floating-point traps, so that loops with comparisons vectorise.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -ffp-contract=off -fno-math-errno -fno-trapping-math)
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # GCC bug 105329: a false alarm on "text" + std::string.

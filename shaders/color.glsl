@@ -8,8 +8,12 @@ vec3 linear_to_srgb(vec3 c) {
   return mix(1.055 * pow(c, vec3(1.0 / 2.4)) - 0.055, 12.92 * c, lessThanEqual(c, vec3(0.0031308)));
 }
 
-// OpenGL lets a driver round either way, and NVIDIA's stores 0.5 as 127.
+// OpenGL lets a driver round either way. NVIDIA's stores 0.5 as 127, and llvmpipe needs only ties settled.
+#ifdef SOFTWARE
+vec3 nearest_byte(vec3 c) { return c + 1e-7; }
+#else
 vec3 nearest_byte(vec3 c) { return floor(c * 255.0 + 0.5) * (1.0 / 255.0); }
+#endif
 
 #ifdef SRGB
 vec3 stored(vec3 c) { return nearest_byte(linear_to_srgb(clamp(c, 0.0, 1.0))); }

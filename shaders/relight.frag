@@ -8,7 +8,7 @@ out vec4 o_colors[PLACES];
 vec4 plane(sampler2D from) { return texelFetch(from, ivec2(gl_FragCoord.xy), 0); }
 
 // As the frame at this place in the batch shows it.
-vec4 lit(Point point, int look, int place) {
+vec4 relit_color(Point point, int look, int place) {
   vec4 rows[MATERIAL_ROWS] = material_rows(place);
 #ifdef MANY_MATERIALS
   for (int i = 0; i < MATERIAL_ROWS; ++i) rows[i] = texelFetch(u_materials, MATERIAL_ROWS * (PLACES * look + place) + i);
@@ -38,10 +38,10 @@ void main() {
 
   // Written out, since a driver may leave a long loop rolled.
   int look = int(position_material.w);
-  o_colors[0] = lit(point, look, 0);
+  o_colors[0] = relit_color(point, look, 0);
 #ifdef BATCHED
-  o_colors[1] = lit(point, look, 1);
-  o_colors[2] = lit(point, look, 2);
-  o_colors[3] = lit(point, look, 3);
+  o_colors[1] = relit_color(point, look, 1);
+  o_colors[2] = relit_color(point, look, 2);
+  o_colors[3] = relit_color(point, look, 3);
 #endif
 }

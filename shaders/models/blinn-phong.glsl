@@ -2,6 +2,7 @@
 #include "classic.glsl"
 
 Terms shade(Surface surface, Light light) {
-  float NoH = dot(surface.n, unit(light.l + surface.v));
+  vec3 h = light.l + surface.v;
+  float NoH = dot(surface.n, h) * inversesqrt(max(dot(h, h), 1e-30));  // quicker than scaling h first
   return classic_terms(surface, light, surface.ks * power(NoH, surface.shininess));
 }

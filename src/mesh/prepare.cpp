@@ -6,6 +6,7 @@
 
 #include "base/threads.hpp"
 #include "mesh/normals.hpp"
+#include "mesh/reorder.hpp"
 #include "mesh/triangulate.hpp"
 #include "mesh/weld.hpp"
 
@@ -153,6 +154,7 @@ Mesh prepare(RawMesh raw, const NormalOptions& normals, std::size_t material_cou
     const std::vector<FaceRole> roles = complete_surface(raw, sites, normals.crease_angle, mesh);
     mesh.vertices = std::move(raw.vertices);
     build_parts(raw, roles, mesh);
+    gather_scattered_triangles(mesh);
   } else {
     clean_normals(raw.vertices.normals);
     mesh.vertices = std::move(raw.vertices);

@@ -1,6 +1,7 @@
 #include "render/cull.hpp"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <span>
 #include <utility>
@@ -11,7 +12,7 @@
 namespace headlight {
 namespace {
 
-constexpr std::size_t grain = 32768;
+constexpr std::size_t grain = 131072;
 
 /// A mesh's vertices in the tile, with sample centres at whole numbers.
 struct Projected {
@@ -31,14 +32,21 @@ void project(const Placement& placement, const glm::dmat4& world_to_samples, dou
   result.points.resize(positions.size());
   std::vector<glm::vec4> boxes(positions.size() / grain + 1, glm::vec4(std::numeric_limits<float>::max()));
   parallel_ranges(positions.size(), grain, [&](std::size_t first, std::size_t end) {
-    glm::vec4 box = boxes[first / grain];  // the lowest, and minus the highest
-    for (std::size_t i = first; i < end; ++i) {
-      const glm::vec4 p(positions[i], 1);
-      const glm::vec2 point = glm::vec2(glm::dot(x, p), glm::dot(y, p)) / glm::dot(w, p);
-      result.points[i] = point;
-      box = glm::min(box, glm::vec4(point, -point));
+    // Copies, or each store would make the compiler load them again.
+    const auto to_point = [x, y, w](const glm::vec3& p) {
+      const auto times = [&](const glm::vec4& row) {
+        return row.x * p.x + row.y * p.y + (row.z * p.z + row.w);
+      };
+      return glm::vec2(times(x), times(y)) / times(w);
+    };
+    std::transform(&positions[first], &positions[first] + (end - first), &result.points[first], to_point);
+    glm::vec2 low = result.points[first];
+    glm::vec2 high = low;
+    for (const glm::vec2& point : std::span(result.points).subspan(first, end - first)) {
+      low = glm::min(low, point);
+      high = glm::max(high, point);
     }
-    boxes[first / grain] = box;
+    boxes[first / grain] = {low, -high};
   });
   const glm::vec4 box = std::reduce(boxes.begin(), boxes.end(), boxes[0],
                                     [](const glm::vec4& a, const glm::vec4& b) { return glm::min(a, b); });
@@ -49,29 +57,54 @@ void project(const Placement& placement, const glm::dmat4& world_to_samples, dou
   result.high = result.slack - glm::vec2(box.z, box.w);
 }
 
+constexpr std::size_t block = 64;
+
+/// One coordinate of each corner of a block of triangles, laid out so that the loop over them vectorises.
+using Corners = std::array<std::array<float, block>, 3>;
+
+struct Span {
+  float width;
+  float reach;  // negative if no sample's centre is within it
+};
+
+Span span_of(const Corners& corners, std::size_t i, float slack, float last_sample) {
+  const float low = glm::min(corners[0][i], glm::min(corners[1][i], corners[2][i])) - slack;
+  const float high = glm::max(corners[0][i], glm::max(corners[1][i], corners[2][i])) + slack;
+  // The last sample at or before `high`, offset by one so that truncation rounds down.
+  const auto sample = static_cast<float>(static_cast<int>(glm::clamp(high, -1.0F, last_sample) + 1) - 1);
+  return {high - low, sample - glm::max(low, 0.0F)};
+}
+
 /// Copies the triangles that may be seen to `out`, and returns how many indices that took.
 /// `facing` is the sign of a wanted triangle's area, or 0 for both.
 std::size_t keep_triangles(const Mesh& mesh, const Shown& shown, std::size_t first, std::size_t end,
                            const Projected& projected, float facing, glm::vec2 last_sample, Index* out) {
   const float slack = projected.slack;
-  const glm::vec2* points = projected.points.data();
+  Corners x{};
+  Corners y{};
+  std::array<Index, block> steps{};  // 3 for a triangle that is kept, else 0
   std::size_t count = 0;
-  for (std::size_t at = first; at < end; at += 3) {
-    const Index* three = &mesh.indices[at];
-    const glm::vec2 a = points[three[0]];
-    const glm::vec2 b = points[three[1]];
-    const glm::vec2 c = points[three[2]];
-    const glm::vec2 low = glm::min(a, glm::min(b, c)) - slack;
-    const glm::vec2 high = glm::max(a, glm::max(b, c)) + slack;
-    const float area = (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
-    // The last sample at or before `high`, offset by one so that truncation rounds down.
-    const glm::vec2 sample =
-        glm::vec2(glm::ivec2(glm::clamp(high, glm::vec2(-1), last_sample) + 1.0F)) - 1.0F;
-    const glm::vec2 reach = sample - glm::max(low, 0.0F);
-    const float doubt = 4 * slack * (high.x - low.x + high.y - low.y);
-    for (std::size_t i = 0; i < 3; ++i)
-      out[count + i] = shown.unshared ? static_cast<Index>(at + i) : three[i];
-    count += std::min(std::min(reach.x, reach.y), facing * area + doubt) >= 0 ? 3 : 0;
+  for (std::size_t at = first; at < end;) {
+    const std::size_t triangles = std::min(block, (end - at) / 3);
+    for (std::size_t i = 0; i < triangles; ++i) {
+      for (std::size_t corner = 0; corner < 3; ++corner) {
+        const glm::vec2& point = projected.points[mesh.indices[at + 3 * i + corner]];
+        x[corner][i] = point.x;
+        y[corner][i] = point.y;
+      }
+    }
+    for (std::size_t i = 0; i < block; ++i) {
+      const Span across = span_of(x, i, slack, last_sample.x);
+      const Span down = span_of(y, i, slack, last_sample.y);
+      const float area =
+          (x[1][i] - x[0][i]) * (y[2][i] - y[0][i]) - (y[1][i] - y[0][i]) * (x[2][i] - x[0][i]);
+      const float doubt = 4 * slack * (across.width + down.width);
+      steps[i] = glm::min(glm::min(across.reach, down.reach), facing * area + doubt) >= 0 ? 3 : 0;
+    }
+    for (std::size_t i = 0; i < triangles; count += steps[i++], at += 3) {
+      for (std::size_t corner = 0; corner < 3; ++corner)
+        out[count + corner] = shown.unshared ? static_cast<Index>(at + corner) : mesh.indices[at + corner];
+    }
   }
   return count;
 }
@@ -93,7 +126,8 @@ void keep_visible(const Placement& placement, const Shown& shown, const Projecte
   result.pieces.resize(first_piece + (shown.count + range - 1) / range);
   const std::span kept = std::span(result.pieces).subspan(first_piece);
   parallel_ranges(shown.count, range, [&](std::size_t first, std::size_t end) {
-    thread_local std::vector<Index> scratch(range);
+    thread_local std::vector<Index> scratch;
+    scratch.resize(std::max(scratch.size(), end - first));
     const std::size_t count = keep_triangles(*placement.mesh, shown, shown.first + first, shown.first + end,
                                              projected, facing, last_sample, scratch.data());
     kept[first / range].assign(scratch.data(), scratch.data() + count);

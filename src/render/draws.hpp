@@ -15,7 +15,7 @@ namespace headlight {
 /// What lasts as long as a context.
 struct Toolkit {
   const bool software;
-  Programs programs{software ? "#define CARRY_ROWS\n" : ""};
+  Programs programs{software ? "#define SOFTWARE\n" : ""};
   Resources resources{};
   Timeline timeline{!software};
   GlVertexArray no_vertices{glCreateVertexArrays};
