@@ -67,23 +67,21 @@ Surface surface_at(Point point, Material m) {
 const int DIRECTIONAL = 0, POINT = 1, SPOT = 2;
 
 // The last three arguments are constants, so that what a light lacks costs nothing.
-Terms shine(Surface surface, vec3 position, int index, int kind, bool attenuated, bool has_ambient) {
-  int row = LIGHT_ROWS * index;
-  vec3 l = light_row(row).xyz;
+Terms shine(Surface surface, vec3 position, vec4 rows[LIGHT_ROWS], int kind, bool attenuated, bool has_ambient) {
+  vec3 l = rows[0].xyz;
   float strength = 1.0;
   if (kind != DIRECTIONAL) {
     l -= position;
     float d2 = max(dot(l, l), 1e-30);
     float inverse_d = inversesqrt(d2);
     l *= inverse_d;
-    if (attenuated) strength = 1.0 / (light_row(row + 1).w + light_row(row + 2).w * d2 * inverse_d + light_row(row + 3).w * d2);
+    if (attenuated) strength = 1.0 / (rows[1].w + rows[2].w * d2 * inverse_d + rows[3].w * d2);
   }
   if (kind == SPOT) {
-    float cosine = dot(-l, light_row(row + 4).xyz);
-    strength *= cosine >= light_row(row + 4).w ? power(cosine, light_row(row).w) : 0.0;
+    float cosine = dot(-l, rows[4].xyz);
+    strength *= cosine >= rows[4].w ? power(cosine, rows[0].w) : 0.0;
   }
-  vec3 ambient = has_ambient ? light_row(row + 1).rgb : vec3(0);
-  Terms t = shade(surface, Light(false, l, ambient, light_row(row + 2).rgb, light_row(row + 3).rgb));
+  Terms t = shade(surface, Light(false, l, has_ambient ? rows[1].rgb : vec3(0), rows[2].rgb, rows[3].rgb));
   return Terms(strength * t.ambient, strength * t.diffuse, strength * t.specular);
 }
 
@@ -108,10 +106,11 @@ Reflected reflect_lights(Point point, Material material) {
   Reflected sum;
   sum.matte = sum.glossy = vec3(0);
   add(sum, shade(surface, Light(true, surface.n, ambient_row().rgb, vec3(0), vec3(0))), -1);
-  // Unrolled by a generated macro, since llvmpipe would run every kind's code for every light.
-#define ADD_LIGHT(index, kind, attenuated, has_ambient, shadow) \
-  add(sum, shine(surface, point.position, index, kind, attenuated, has_ambient), shadow);
-  FOR_EACH_LIGHT(ADD_LIGHT)
+  // A generated macro gives each range of alike lights, since llvmpipe would run every kind's code for every light.
+#define ADD_LIGHTS(first, end, kind, attenuated, has_ambient, shadow) \
+  for (int i = first; i < end; ++i) \
+    add(sum, shine(surface, point.position, light_rows(first, i), kind, attenuated, has_ambient), shadow);
+  FOR_EACH_LIGHT(ADD_LIGHTS)
   return sum;
 }
 

@@ -26,17 +26,26 @@ flat VARYING vec4 v_lights[CARRIED_LIGHT_ROWS];
 #if defined(CARRIED) && defined(FRAGMENT_SHADER)
 vec4 ambient_row() { return v_ambient; }
 vec4 material_row(int row) { return v_material[row]; }
-vec4 light_row(int row) { return row < CARRIED_LIGHT_ROWS ? v_lights[min(row, CARRIED_LIGHT_ROWS - 1)] : u_lights[row]; }
+vec4 light_row(int first, int row) {
+  return LIGHT_ROWS * first < CARRIED_LIGHT_ROWS ? v_lights[min(row, CARRIED_LIGHT_ROWS - 1)] : u_lights[row];
+}
 #else
 vec4 ambient_row() { return u_ambient; }
 vec4 material_row(int row) { return u_material[row]; }
-vec4 light_row(int row) { return u_lights[row]; }
+vec4 light_row(int first, int row) { return u_lights[row]; }
 #endif
 
 vec4[MATERIAL_ROWS] material_rows(int place) {
   vec4 rows[MATERIAL_ROWS];
   for (int row = 0; row < MATERIAL_ROWS; ++row) rows[row] = material_row(MATERIAL_ROWS * place + row);
   return rows;
+}
+
+// `first` is the constant at which the loop over `light` starts. A carried light has a loop to itself.
+vec4[LIGHT_ROWS] light_rows(int first, int light) {
+  int row = LIGHT_ROWS * light;
+  return vec4[](light_row(first, row), light_row(first, row + 1), light_row(first, row + 2), light_row(first, row + 3),
+                light_row(first, row + 4));
 }
 
 void carry_rows() {

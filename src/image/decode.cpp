@@ -1,7 +1,6 @@
 #include "image/decode.hpp"
 
 #include <climits>
-#include <cstring>
 #include <span>
 
 #include "base/error.hpp"
@@ -17,8 +16,6 @@
 
 namespace headlight {
 namespace {
-
-using Decoded = std::unique_ptr<void, decltype(&stbi_image_free)>;
 
 /// An image file whose header has been read.
 struct Encoded {
@@ -50,20 +47,14 @@ struct Encoded {
     throw bad_input("{}: the image is corrupt ({})", name, reason);
   }
 
-  [[nodiscard]] Decoded checked(void* pixels) const {
+  [[nodiscard]] Image::Bytes checked(void* pixels) const {
     if (pixels == nullptr) fail(stbi_failure_reason() != nullptr ? stbi_failure_reason() : "unknown");
-    return {pixels, stbi_image_free};
+    return Image::Bytes(static_cast<std::uint8_t*>(pixels));
   }
 
   [[nodiscard]] Image to_image(int wanted) {
-    return copied(checked(stbi_load_from_memory(data, length, &size.x, &size.y, &channels, wanted)), size,
-                  wanted);
-  }
-
-  static Image copied(const Decoded& pixels, glm::ivec2 size, int channels) {
-    Image image(size, channels);
-    std::memcpy(image.bytes().data(), pixels.get(), image.bytes().size());
-    return image;
+    Image::Bytes pixels = checked(stbi_load_from_memory(data, length, &size.x, &size.y, &channels, wanted));
+    return {size, wanted, std::move(pixels)};
   }
 };
 
@@ -93,9 +84,9 @@ Image read_image(const std::string& path) {
   if (!file.bytes().starts_with("GIF")) return encoded.to_image(opaque ? 3 : 4);
   glm::ivec2 size(0);
   int frames = 0;
-  const Decoded pixels = encoded.checked(stbi_load_gif_from_memory(encoded.data, encoded.length, nullptr,
-                                                                   &size.x, &size.y, &frames, nullptr, 4));
-  return Encoded::copied(pixels, {size.x, size.y * frames}, 4);
+  Image::Bytes pixels = encoded.checked(stbi_load_gif_from_memory(encoded.data, encoded.length, nullptr,
+                                                                  &size.x, &size.y, &frames, nullptr, 4));
+  return {{size.x, size.y * frames}, 4, std::move(pixels)};
 }
 
 Texture decode_texture(std::string_view bytes, const std::string& name) {
@@ -107,9 +98,9 @@ Texture decode_texture(std::string_view bytes, const std::string& name) {
                     texture.size.y);
   }
   if (stbi_is_hdr_from_memory(encoded.data, encoded.length) != 0) {
-    const Decoded values = encoded.checked(
+    const Image::Bytes values = encoded.checked(
         stbi_loadf_from_memory(encoded.data, encoded.length, &texture.size.x, &texture.size.y, nullptr, 3));
-    const auto* first = static_cast<const glm::vec3*>(values.get());
+    const auto* first = reinterpret_cast<const glm::vec3*>(values.get());
     texture.radiance.assign(first, first + std::ptrdiff_t{texture.size.x} * texture.size.y);
   } else {
     texture.image = encoded.to_image(4);

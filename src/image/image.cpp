@@ -62,7 +62,11 @@ void resolve_translucent_row(const std::uint8_t* samples, std::size_t n, std::si
 }  // namespace
 
 Image::Image(glm::ivec2 size, int channels)
-    : size_(size), channels_(channels), bytes_(new std::uint8_t[row_bytes() * size.y]) {}
+    : size_(size),
+      channels_(channels),
+      bytes_(static_cast<std::uint8_t*>(std::malloc(row_bytes() * size.y))) {
+  if (!bytes_) throw std::bad_alloc();
+}
 
 Image::Image(glm::ivec2 size, int channels, Rgba color) : Image(size, channels) { fill({0, 0}, size, color); }
 

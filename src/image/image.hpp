@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstdlib>
 #include <glm/glm.hpp>
 #include <memory>
 #include <span>
@@ -12,7 +13,15 @@ using Rgba = glm::vec<4, std::uint8_t>;
 
 class Image {
  public:
+  struct Free {
+    void operator()(void* bytes) const { std::free(bytes); }
+  };
+  /// From malloc, as decoders give theirs. A vector would zero them.
+  using Bytes = std::unique_ptr<std::uint8_t, Free>;
+
   Image() = default;
+  Image(glm::ivec2 size, int channels, Bytes bytes)
+      : size_(size), channels_(channels), bytes_(std::move(bytes)) {}
 
   /// The pixels start undefined, since most are about to be overwritten.
   Image(glm::ivec2 size, int channels);
@@ -45,7 +54,7 @@ class Image {
 
   glm::ivec2 size_{0};
   int channels_ = 3;
-  std::unique_ptr<std::uint8_t[]> bytes_;  // NOLINT(modernize-avoid-c-arrays): a vector would zero them
+  Bytes bytes_;
 };
 
 /// Averages `rows` x `width` pixels of n x n RGBA samples each into `image` from `corner` on, weighting

@@ -108,31 +108,48 @@ void set_sides(Side side, bool mirrored) {
   glFrontFace(mirrored ? GL_CCW : GL_CW);  // the projection turns the picture over
 }
 
-/// llvmpipe keeps some 600 bytes for each triangle until it has drawn it. In pieces, a long draw reuses a few
-/// megabytes, and one piece is rasterised while the next is prepared.
-constexpr std::size_t software_piece = std::size_t{3} * 4096;
+/// llvmpipe keeps some 600 bytes for each triangle until it has drawn it. Issued in pieces, a pass reuses a
+/// few megabytes, and one piece is rasterised while the next is prepared.
+class Pieces {
+ public:
+  explicit Pieces(bool software) : size_(software ? std::size_t{3} * 4096 : SIZE_MAX), room_(size_) {}
+  ~Pieces() { glDeleteSync(previous_); }
+  Pieces(const Pieces&) = delete;
+  Pieces& operator=(const Pieces&) = delete;
 
-void draw_primitives(const Draw& draw, Topology topology, bool software, bool rehearsal) {
+  /// How many of the `wanted` indices to draw now. It may wait for the piece before the last.
+  std::size_t take(std::size_t wanted) {
+    if (std::min(wanted, size_) > room_) {
+      wait_for(std::exchange(previous_, glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0)));
+      room_ = size_;
+    }
+    const std::size_t taken = std::min(wanted, room_);
+    room_ -= taken;
+    return taken;
+  }
+
+ private:
+  std::size_t size_;
+  std::size_t room_;
+  GLsync previous_ = nullptr;
+};
+
+void draw_primitives(const Draw& draw, Topology topology, Pieces& pieces, bool rehearsal) {
   constexpr std::array<GLenum, 3> modes{GL_TRIANGLES, GL_LINES, GL_POINTS};
   const auto kind = static_cast<std::size_t>(topology);
   const std::size_t end = draw.shown.first + (rehearsal ? 3 - kind : draw.shown.count);
-  const std::size_t piece = software ? software_piece : draw.shown.count;
   glBindVertexArray(draw.vertex_array);
   glVertexArrayElementBuffer(draw.vertex_array, draw.indices);
-  GLsync last_piece = nullptr;
-  for (std::size_t first = draw.shown.first; first < end; first += piece) {
-    const auto count = static_cast<GLsizei>(std::min(piece, end - first));
+  for (std::size_t first = draw.shown.first, count = 0; first < end; first += count) {
+    count = pieces.take(end - first);
     if (draw.indices == 0) {
-      glDrawArrays(modes[kind], static_cast<GLint>(first), count);
+      glDrawArrays(modes[kind], static_cast<GLint>(first), static_cast<GLsizei>(count));
     } else {
       // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer
       const void* offset = reinterpret_cast<const void*>(first * sizeof(Index));
-      glDrawElements(modes[kind], count, GL_UNSIGNED_INT, offset);
+      glDrawElements(modes[kind], static_cast<GLsizei>(count), GL_UNSIGNED_INT, offset);
     }
-    if (first + piece >= end) break;
-    wait_for(std::exchange(last_piece, glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0)));
   }
-  glDeleteSync(last_piece);
 }
 
 }  // namespace
@@ -221,6 +238,7 @@ void issue_draws_from(const Drawing& drawing, const glm::dmat4& world_to_clip, c
   glDepthFunc(translucent ? GL_GEQUAL : GL_GREATER);  // so that a translucent decal shows on its surface
   glDepthMask(translucent ? GL_FALSE : GL_TRUE);
   const Program* in_use = nullptr;
+  Pieces pieces(drawing.kit.software);
   for (std::size_t i = 0; i < list.draws.size(); ++i) {
     const Draw& draw = list.draws[i];
     if (rehearsal && i > 0 && list.signatures[i] == list.signatures[i - 1]) continue;
@@ -231,7 +249,7 @@ void issue_draws_from(const Drawing& drawing, const glm::dmat4& world_to_clip, c
     set_sides(draw.shown.side, mirrors(placement.to_world));
     glBindTextures(0, map_slot_count, draw.textures.data());
     glBindSamplers(0, map_slot_count, draw.samplers.data());
-    draw_primitives(draw, placement.mesh->topology, drawing.kit.software, rehearsal);
+    draw_primitives(draw, placement.mesh->topology, pieces, rehearsal);
   }
 }
 

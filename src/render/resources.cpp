@@ -8,6 +8,7 @@
 
 #include "base/error.hpp"
 #include "gl/context.hpp"
+#include "image/mipmap.hpp"
 #include "mesh/corners.hpp"
 
 namespace headlight {
@@ -57,6 +58,19 @@ DeviceMesh upload(const Mesh& mesh, const CornerNeeds& needs) {
   return device;
 }
 
+void upload_level(GLuint texture, int level, std::optional<int> cube_face, const Texture& image) {
+  const bool floats = !image.radiance.empty();
+  const GLenum format = floats ? GL_RGB : GL_RGBA;
+  const GLenum type = floats ? GL_FLOAT : GL_UNSIGNED_BYTE;
+  const void* pixels = floats ? static_cast<const void*>(image.radiance.data()) : image.image.at(0, 0);
+  if (cube_face) {
+    glTextureSubImage3D(texture, level, 0, 0, *cube_face, image.size.x, image.size.y, 1, format, type,
+                        pixels);
+  } else {
+    glTextureSubImage2D(texture, level, 0, 0, image.size.x, image.size.y, format, type, pixels);
+  }
+}
+
 GlTexture upload(std::span<const std::shared_ptr<const Texture>> faces, bool srgb) {
   const glm::ivec2 size = faces[0]->size;
   const bool cube = faces.size() == 6;
@@ -66,19 +80,13 @@ GlTexture upload(std::span<const std::shared_ptr<const Texture>> faces, bool srg
   glTextureStorage2D(texture.name(), levels, faces[0]->radiance.empty() ? eight_bit : GL_RGBA32F, size.x,
                      size.y);
   for (std::size_t face = 0; face < faces.size(); ++face) {
-    const bool floats = !faces[face]->radiance.empty();
-    const GLenum format = floats ? GL_RGB : GL_RGBA;
-    const GLenum type = floats ? GL_FLOAT : GL_UNSIGNED_BYTE;
-    const void* pixels =
-        floats ? static_cast<const void*>(faces[face]->radiance.data()) : faces[face]->image.at(0, 0);
-    if (cube) {
-      glTextureSubImage3D(texture.name(), 0, 0, 0, static_cast<GLint>(face), size.x, size.y, 1, format, type,
-                          pixels);
-    } else {
-      glTextureSubImage2D(texture.name(), 0, 0, 0, size.x, size.y, format, type, pixels);
+    const Texture* image = faces[face].get();
+    Texture smaller;
+    for (int level = 0; level < levels; ++level) {
+      if (level > 0) image = &(smaller = halved(*image, srgb));
+      upload_level(texture.name(), level, cube ? std::optional<int>(face) : std::nullopt, *image);
     }
   }
-  glGenerateTextureMipmap(texture.name());
   return texture;
 }
 

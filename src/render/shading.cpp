@@ -1,5 +1,6 @@
 #include "render/shading.hpp"
 
+#include <algorithm>
 #include <glm/gtc/color_space.hpp>
 #include <regex>
 
@@ -52,17 +53,38 @@ int light_kind(const Light& light) {
                                                                                : light.type);
 }
 
+/// What decides a light's code: the arguments of shaders/lighting.glsl's ADD_LIGHTS.
+std::tuple<bool, int, bool, bool> traits_of(const Light* light) {
+  return {!light->shadow, light_kind(*light), light->attenuation != Light{}.attenuation,
+          light->ambient.value != glm::dvec3(0)};
+}
+
+/// The first few are written out. Of the rest, alike ones share a loop, or compiling 64 would take a second.
+constexpr std::size_t unrolled_lights = 4;
+
+/// As the shaders number them. Those with shadows keep their order among themselves.
+std::vector<const Light*> lights_in_rows(const Scene& scene) {
+  std::vector<const Light*> lights = enabled_lights(scene);
+  std::stable_sort(lights.begin() + static_cast<std::ptrdiff_t>(std::min(unrolled_lights, lights.size())),
+                   lights.end(),
+                   [](const Light* a, const Light* b) { return !b->shadow && traits_of(a) < traits_of(b); });
+  return lights;
+}
+
 std::string light_macros(const Scene& scene) {
+  const std::vector<const Light*> lights = lights_in_rows(scene);
   std::string each;
-  int index = 0;
   int shadows = 0;
-  for (const Light* light : enabled_lights(scene)) {
-    each += fmt::format(" DO({}, {}, {}, {}, {})", index++, light_kind(*light),
-                        light->attenuation != Light{}.attenuation, light->ambient.value != glm::dvec3(0),
-                        light->shadow ? shadows++ : -1);
+  for (std::size_t first = 0, end = 1; first < lights.size(); first = end++) {
+    const auto [unshadowed, kind, attenuated, has_ambient] = traits_of(lights[first]);
+    while (first >= unrolled_lights && unshadowed && end < lights.size() &&
+           traits_of(lights[end]) == traits_of(lights[first]))
+      ++end;
+    each += fmt::format(" DO({}, {}, {}, {}, {}, {})", first, end, kind, attenuated, has_ambient,
+                        unshadowed ? -1 : shadows++);
   }
-  return fmt::format("#define LIGHT_COUNT {}\n#define SHADOW_COUNT {}\n#define FOR_EACH_LIGHT(DO){}\n", index,
-                     shadows, each);
+  return fmt::format("#define LIGHT_COUNT {}\n#define SHADOW_COUNT {}\n#define FOR_EACH_LIGHT(DO){}\n",
+                     lights.size(), shadows, each);
 }
 
 }  // namespace
@@ -169,7 +191,7 @@ glm::vec3 working_color(const Color& color, const Scene& scene) {
 
 std::vector<glm::vec4> pack_lights(const Scene& scene, const View& view, double unit) {
   std::vector<glm::vec4> rows;
-  for (const Light* light : enabled_lights(scene)) {
+  for (const Light* light : lights_in_rows(scene)) {
     const glm::dmat4 to_view =
         light->space == Space::world ? glm::inverse(view.camera_to_world) : glm::dmat4(1);
     const glm::dvec3 direction = glm::normalize(glm::dmat3(to_view) * light_direction(*light));
