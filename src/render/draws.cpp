@@ -113,14 +113,16 @@ void set_sides(Side side, bool mirrored) {
 class Pieces {
  public:
   explicit Pieces(bool software) : size_(software ? std::size_t{3} * 4096 : SIZE_MAX), room_(size_) {}
-  ~Pieces() { glDeleteSync(previous_); }
+  ~Pieces() {
+    for (GLsync fence : {older_, newer_}) glDeleteSync(fence);
+  }
   Pieces(const Pieces&) = delete;
   Pieces& operator=(const Pieces&) = delete;
 
-  /// How many of the `wanted` indices to draw now. It may wait for the piece before the last.
+  /// How many of the `wanted` indices to draw now. It waits while more than two pieces are unfinished.
   std::size_t take(std::size_t wanted) {
     if (std::min(wanted, size_) > room_) {
-      wait_for(std::exchange(previous_, glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0)));
+      wait_for(std::exchange(older_, std::exchange(newer_, glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0))));
       room_ = size_;
     }
     const std::size_t taken = std::min(wanted, room_);
@@ -131,7 +133,8 @@ class Pieces {
  private:
   std::size_t size_;
   std::size_t room_;
-  GLsync previous_ = nullptr;
+  GLsync older_ = nullptr;
+  GLsync newer_ = nullptr;
 };
 
 void draw_primitives(const Draw& draw, Topology topology, Pieces& pieces, bool rehearsal) {
