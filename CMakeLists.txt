@@ -47,5 +47,8 @@ add_executable(plain EXCLUDE_FROM_ALL scripts/benchmark/plain.cpp)
 set_target_properties(plain PROPERTIES COMPILE_OPTIONS "")
 target_link_libraries(plain PRIVATE EGL OpenGL assimp)
 
+add_library(fake_nvidia MODULE tests/support/fake_nvidia.cpp)
+target_link_libraries(fake_nvidia PRIVATE ${CMAKE_DL_LIBS})
+
 add_subdirectory(tests/fuzz)
 include(cmake/install.cmake)

@@ -222,3 +222,33 @@ def test_an_input_that_cannot_be_named_or_swept_fails_only_its_own_frames(headli
                               "--no-timings")
     assert sorted(headlight.files("out")) == ["a0000.png", "a0001.png"]
     assert "/elsewhere/b.obj is not below" in message and "c.gltf: " in message
+
+
+def test_a_cell_that_cannot_be_named_fails_alone(headlight):
+    inputs = [headlight.write("parts/a.obj", TRIANGLE), headlight.write("other/a.obj", TRIANGLE)]
+    message = headlight.error("grid", *inputs, "--size", 8, "--root", "parts", "--cells", "cells/{path}.png")
+    assert list(headlight.files("cells")) == ["a.png"] and "grid.png" in headlight.files()
+    assert "1 of 2 frames failed" in message and "other/a.obj is not below parts" in message
+
+
+def test_frames_lit_in_one_pass_have_the_same_bytes_wherever_a_run_starts_or_ends(headlight):
+    job = ["render", "knot", "--sweep", "ambient=0,0.3", "--sweep", "shininess=2:200:7", "--size", 40, "--no-timings"]
+    headlight.run(*job, "-o", "whole/{index}.png")
+    for shard in range(1, 6):
+        headlight.run(*job, "--shard", f"{shard}/5", "-o", "parts/{index}.png")
+    whole = headlight.files("whole")
+    assert headlight.files("parts") == whole
+    assert len({headlight.image(f"whole/{name}").tobytes() for name in whole}) == 14
+    for index in (1, 3, 4, 6, 7, 13):
+        (headlight.folder / f"parts/{index:04}.png").unlink()
+    headlight.run(*job, "--resume", "-o", "parts/{index}.png")
+    assert headlight.files("parts") == whole
+
+
+@pytest.mark.measures
+def test_memory_does_not_grow_with_the_triangles_of_many_small_objects(headlight):
+    def scene(count):
+        return headlight.write("s.json", {"objects": [{"mesh": "sphere", "translate": [0, 0, index / 1000]}
+                                                      for index in range(count)]})
+    few, many = (headlight.peak_megabytes("render", scene(count), "--size", 256, "-j", 2) for count in (20, 300))
+    assert many - few < 40  # 280 more spheres show 450,000 triangles, for which llvmpipe would hold 270 MB

@@ -219,3 +219,25 @@ def test_edges_outline_faces_and_not_their_diagonals(headlight, frequency):
     picture = headlight.draw(scene)
     assert (picture[31:33] == RED).all() and (picture[:, 31:33] == RED).all()
     assert (picture[2:30, 2:30] == WHITE).all()
+
+
+def test_children_inherit_edges(headlight):
+    group = {"edges": "#ff0000", "children": [{**card(kd=1), "segments": 2}]}
+    assert (headlight.draw(head_on(group, size=64, lighting_model="unlit"))[31:33] == RED).all()
+
+
+@pytest.mark.parametrize("gamma, expected", [("none", 127.5), ("srgb", 255 * encode_srgb(0.5))])
+def test_mip_levels_average_in_the_scenes_own_light(headlight, gamma, expected):
+    chequer = headlight.write("fine.png", 255 * (np.indices((256, 256)).sum(0) % 2))
+    picture = headlight.draw(head_on(card(kd_map=chequer), size=23, lighting_model="unlit", gamma=gamma))
+    assert largest_difference(picture, expected) <= 1.5
+
+
+@pytest.mark.parametrize("gamma", ["none", "srgb"])
+def test_mip_levels_of_an_odd_size_stay_in_place_and_keep_their_colours(headlight, gamma):
+    rows, columns = np.indices((157, 251))
+    ramps = headlight.write("ramps.png", np.stack([columns, rows, np.full_like(rows, 3)], -1))
+    picture = headlight.draw(head_on(card(kd_map=ramps, wrap="clamp"), size=32, lighting_model="unlit", gamma=gamma))
+    y, x = (np.indices((32, 32)) + 0.5) / 32
+    expected = np.stack([251 * x - 0.5, 157 * y - 0.5, np.full_like(x, 3)], -1)
+    assert largest_difference(picture[2:-2, 2:-2], expected[2:-2, 2:-2]) <= 2

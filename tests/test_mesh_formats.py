@@ -7,7 +7,7 @@ import pytest
 
 from support import mesh_files, rigs
 from support.mesh_files import DIALECTS
-from support.program import centre, head_on, largest_difference
+from support.program import centre, head_on, largest_difference, unit
 
 SCENE = {"camera": {"azimuth": 20, "elevation": 15}, "output": {"size": 72},
          "objects": [{"normals": "generated", "material": {"kd": 0.6, "ka": 0.6, "ks": 0.3, "ke": 0, "shininess": 9}}]}
@@ -136,3 +136,28 @@ def test_culling_hides_nothing_that_can_be_seen(headlight, case, frequency):
                "holes in its map": ["-D", "kd_map=" + headlight.write("t.png", np.zeros((1, 1, 4)))]}.get(case, [])
     expected = [51, 0, 204] if case == "glass" else [0, 0, 255]
     assert largest_difference(centre(headlight.draw(scene, *options)), expected) <= 1
+
+
+def test_a_binary_ply_whose_triangles_give_way_to_a_quad(headlight):
+    positions = np.array([[0, 0, 0], [1, 0, 0], [1, 1, 0], [0, 1, 0], [2, 0, 1], [2, 1, 1], [-1, 0.5, 1]])
+    faces = [[6, 0, 3], [0, 1, 2], [1, 4, 5, 2], [0, 2, 3]]
+    header = ("ply\nformat binary_big_endian 1.0\nelement vertex 7\nproperty float x\nproperty float y\n"
+              "property float z\nelement face 4\nproperty list uchar int vertex_indices\nend_header\n").encode()
+    body = positions.astype(">f4").tobytes() + b"".join(struct.pack(f">B{len(f)}i", len(f), *f) for f in faces)
+    draw_each(headlight, [headlight.write("a.ply", header + body),
+                          headlight.write("b.obj", mesh_files.obj(positions, faces))])
+    assert headlight.image("out/a.png").any() and (headlight.image("out/a.png") == headlight.image("out/b.png")).all()
+    bad = header + body[:85] + struct.pack(">i", 7) + body[89:]
+    assert "index 7 is out of range" in headlight.error("check", headlight.write("bad.ply", bad))
+
+
+def test_a_scan_in_any_order_gives_one_picture_for_about_the_same_vertex_work(headlight):
+    random = np.random.default_rng(0)
+    mesh = rigs.blob(random, 120, 150)
+    positions = unit(mesh.positions) * [1, 0.7, 0.5]
+    names = [headlight.write(name, mesh_files.ply(positions, faces, order="<"))
+             for name, faces in (("tidy.ply", mesh.faces), ("scattered.ply", random.permutation(mesh.faces)))]
+    draw_each(headlight, names)
+    assert largest_difference(headlight.image("out/tidy.png"), headlight.image("out/scattered.png")) <= 1
+    tidy, scattered = headlight.timings("bench", *names, "--runs", 1)["frames"]
+    assert scattered["vertex_invocations"] < 2 * tidy["vertex_invocations"]  # as listed, nearly four times as many

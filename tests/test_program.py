@@ -1,5 +1,6 @@
 """Devices, help, completions, and what is installed."""
 import os
+import pty
 import subprocess
 
 import pytest
@@ -8,6 +9,8 @@ from support.program import BINARY, ROOT
 
 COMMANDS = ["render", "grid", "bench", "compare", "check", "merge", "devices", "schema", "generate"]
 NO_DRIVER = {"__EGL_VENDOR_LIBRARY_FILENAMES": "/none"}
+FAKE_NVIDIA = {"LD_PRELOAD": str(BINARY.parent / "libfake_nvidia.so")}  # it prints each GPU that is opened
+COMPLETIONS = [("gr", "grid"), ("render --sw", "--sweep"), ("render --device so", "software"), ("grid kn", "knot")]
 
 
 def test_it_runs_with_no_environment_at_all_and_prints_no_driver_noise(headlight):
@@ -54,9 +57,45 @@ def test_usage_errors_exit_with_two(headlight):
     assert headlight.run("--version").stdout.startswith(b"headlight 0.")
 
 
-@pytest.mark.parametrize("words, expected",
-                         [("gr", "grid"), ("render --sw", "--sweep"), ("render --device so", "software"),
-                          ("grid kn", "knot")])
+@pytest.mark.parametrize("visible, chosen", [(None, "2"), ("0", "0"), ("1", "1"), ("1,2,0", "1"), ("0,1", "0")])
+def test_auto_takes_the_first_gpu_that_cuda_visible_devices_names(headlight, monkeypatch, visible, chosen):
+    monkeypatch.delenv("CUDA_VISIBLE_DEVICES", raising=False)
+    env = {**FAKE_NVIDIA, **({} if visible is None else {"CUDA_VISIBLE_DEVICES": visible})}
+    assert set(headlight.run("render", "cube", "--size", 8, env=env).stdout.decode()) == {chosen}
+
+
+def test_a_gpu_that_cuda_visible_devices_hides_is_never_opened(headlight):
+    result = headlight.run("render", "cube", "--device", "gpu", env={**FAKE_NVIDIA, "CUDA_VISIBLE_DEVICES": ""}, status=3)
+    assert result.stdout == b"" and result.stderr.count("hidden by CUDA_VISIBLE_DEVICES") == 3
+
+
+@pytest.mark.parametrize("words, expected", COMPLETIONS)
+def test_fish_completion(headlight, words, expected):
+    script = headlight.run("generate", "fish").stdout.decode() + f"complete -C 'headlight {words}'"
+    found = subprocess.check_output(["fish", "--no-config", "-c", script], cwd=headlight.folder, text=True)
+    assert [line.split("\t")[0] for line in found.splitlines()] == [expected]
+
+
+@pytest.mark.parametrize("words, expected", COMPLETIONS)
+def test_zsh_completion(headlight, words, expected):
+    """zsh completes only at a terminal, so this types the words and a tab, and runs the line that results."""
+    headlight.write("functions/_headlight", headlight.run("generate", "zsh").stdout)
+    terminal, shells_end = pty.openpty()
+    with subprocess.Popen(["zsh", "-fi"], stdin=shells_end, stdout=shells_end, stderr=shells_end,
+                          cwd=headlight.folder, start_new_session=True) as shell:
+        os.write(terminal, b"fpath=($PWD/functions $fpath); autoload compinit; compinit -uD; "
+                           b"headlight() { echo $@ >line; exit }; echo ready$?\n")
+        shown = b""
+        while b"\x1b[?2004h" not in shown.partition(b"ready0")[2]:  # the line editor is listening
+            shown += os.read(terminal, 4096)
+        os.write(terminal, f"headlight {words}\t\n".encode())
+        shell.wait(timeout=60)
+    os.close(terminal)
+    os.close(shells_end)
+    assert (headlight.folder / "line").read_text().split() == [*words.split()[:-1], expected]
+
+
+@pytest.mark.parametrize("words, expected", COMPLETIONS)
 def test_bash_completion(headlight, words, expected):
     script = headlight.run("generate", "bash").stdout.decode()
     ask = f'COMP_WORDS=(headlight {words}); COMP_CWORD={len(words.split())}; _headlight; echo "${{COMPREPLY[@]}}"'

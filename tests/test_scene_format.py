@@ -170,3 +170,18 @@ def test_a_key_that_can_do_nothing_gives_a_warning(headlight, command):
                     lights=[{"position": [1, 2, 3]}])
     message = headlight.run(command, headlight.write("s.json", scene)).stderr
     assert "no texture coordinates" in message and "set its type to point" in message
+
+
+def test_a_key_that_only_a_mesh_can_use_warns_unless_one_does(headlight):
+    group = headlight.write("group.json", {"objects": [{"children": [{"mesh": "cube"}], "fit": True}]})
+    assert "fit does nothing" in headlight.run("check", group).stderr
+    mesh = headlight.write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+    assert "segments does nothing" in headlight.run("check", mesh, "--sweep", "segments=8,16").stderr
+    mixed = headlight.write("mixed.json", {"objects": [{"mesh": mesh}, {"mesh": "sphere"}]})
+    assert headlight.run("check", mixed, "-D", "segments=8").stderr == ""
+
+
+def test_a_name_that_two_lights_share_is_no_key(headlight):
+    scene = headlight.write("s.json", head_on(card(), lights=[{"name": "key"}, {"name": "key"}]))
+    assert "lights.key: several items have that name" in headlight.error("check", scene, "-D", "lights.key.color=0")
+    headlight.run("check", scene, "-D", "lights.1.color=0")

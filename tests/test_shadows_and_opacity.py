@@ -148,3 +148,14 @@ def test_a_stack_too_deep_to_sort_is_refused_and_never_wrong(headlight):
         assert "too many translucent surfaces" in result.stderr
     else:
         assert largest_difference(headlight.image("s.png"), 255 * (1 - 0.999 ** 1200)) <= 1
+
+
+def test_each_shadow_stays_with_its_light_among_many(headlight):
+    casting = [{"type": "spot", "position": [2, 4, 1], "target": [0, 0, 0], "color": [0.6, 0, 0], "shadow": True},
+               {"direction": [1, -2, 0], "color": [0, 0.6, 0], "shadow": True}]
+    dim = [{"type": kind, "position": [index - 3, 3, 2], "target": [0, 0, 0], "color": [0, 0, 0.1]}
+           for index, kind in enumerate(["point", "spot", "directional"] * 3)]
+    objects = [{"mesh": "sphere", "scale": 0.5, "segments": 16}, {"mesh": "plane", "scale": 2, "translate": [0, -1, 0]}]
+    first, last = (headlight.draw({"camera": {"elevation": 50}, "objects": objects, "lights": lights}, "--size", 96)
+                   for lights in (casting + dim, dim[:5] + casting[:1] + dim[5:] + casting[1:]))
+    assert largest_difference(first, last) <= 1 and largest_difference(first[..., 0], first[..., 1]) > 40

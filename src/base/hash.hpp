@@ -8,15 +8,20 @@
 
 namespace headlight {
 
+/// `value` must have no padding.
+template <class T>
+std::string_view bytes_of(const T& value) {
+  static_assert(std::is_trivially_copyable_v<T>);
+  return {reinterpret_cast<const char*>(&value), sizeof(T)};  // NOLINT(bugprone-sizeof-expression)
+}
+
 class Hash {
  public:
   Hash& add(std::string_view bytes);
 
-  /// `value` must have no padding.
   template <class T>
   Hash& add_value(const T& value) {
-    static_assert(std::is_trivially_copyable_v<T>);
-    return add({reinterpret_cast<const char*>(&value), sizeof(T)});  // NOLINT(bugprone-sizeof-expression)
+    return add(bytes_of(value));
   }
 
   [[nodiscard]] std::uint64_t value() const { return value_; }

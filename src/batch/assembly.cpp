@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <span>
 
+#include "base/hash.hpp"
 #include "base/input_file.hpp"
+#include "batch/sheets.hpp"
 #include "format/write.hpp"
 #include "image/encode.hpp"
 #include "image/gif.hpp"
@@ -40,7 +42,7 @@ Assembly::Assembly(const Plan& plan, const Product& product, Ledger& ledger)
 void Assembly::prepare() {
   const std::scoped_lock lock(mutex_);
   if (product_.kind != Product::Kind::sheet || layout_) return;
-  const SheetDesign design = plan_.sheet_design(product_);
+  const SheetDesign design = sheet_design(plan_, product_);
   SheetLayout layout = lay_out(design);
   sheet_ = blank_sheet(layout, design.transparent);
   layout_ = std::move(layout);
@@ -149,7 +151,7 @@ std::string product_stamp(const Plan& plan, const Product& product,
   for (const std::string& stamp : frame_stamps) hash.add(stamp);
   if (product.kind == Product::Kind::animation)
     return hash.add_value(plan.scene(product.first).output.fps).hex();
-  const SheetLayout layout = lay_out(plan.sheet_design(product));
+  const SheetLayout layout = lay_out(sheet_design(plan, product));
   hash.add_value(layout.size).add_value(layout.pitch);
   for (const Label& label : layout.labels) hash.add(label.text);
   return hash.hex();

@@ -7,6 +7,7 @@
 #include "base/embedded.hpp"
 #include "base/input_file.hpp"
 #include "base/text.hpp"
+#include "batch/naming.hpp"
 #include "batch/shared_cache.hpp"
 #include "batch/unread_axes.hpp"
 #include "format/read.hpp"
@@ -92,6 +93,8 @@ std::shared_ptr<const Study> make_study(Document document, const Request& reques
   auto study = std::make_shared<Study>();
   study->axes = expand(document.sweep);
   for (const Axis& axis : study->axes) study->frames *= axis.steps.size();
+  study->pattern =
+      request.output.empty() && document.output.path ? document.output.path->text : request.output;
   study->document = std::move(document);
   survey(*study);
   return study;
@@ -124,7 +127,8 @@ class InputResolver {
   explicit InputResolver(const Request& request) : request_(request) {}
 
   Input resolve(const std::string& argument) {
-    Input input{argument, argument == "-" ? "stdin" : fs::path(argument).stem().string(), nullptr, {}, {}};
+    const std::string name = argument == "-" ? "stdin" : fs::path(argument).stem().string();
+    Input input{argument, name, without_climbing(name), nullptr, {}, {}};
     try {
       input.mesh = mesh_named(argument);
       if (!input.mesh && !request_.scene.empty()) {
@@ -133,15 +137,18 @@ class InputResolver {
       }
       const auto study = input.mesh ? study_for_meshes(extension_of(argument))
                                     : make_study(read_document(argument), request_);
+      input.study = study;
+      input.frames = study->frames;
       if (const Shape* shape = input.mesh ? std::get_if<Shape>(&*input.mesh) : nullptr) {
         require_valid_segments(*shape, study->document.objects[0].segments);
+      } else if (argument != "-" && (study->pattern + request_.cells).find("{path}") != std::string::npos) {
+        input.path = path_below(argument, request_.root);
       }
-      input.study = study;
     } catch (const Error& error) {
       input.error = error;
-      return input;
+      input.path =
+          file_label(argument);  // nothing is written, but its cells must not take the names of others
     }
-    input.frames = input.study->frames;
     return input;
   }
 

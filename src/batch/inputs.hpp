@@ -12,6 +12,7 @@ struct Study {
   Document document;
   std::vector<Axis> axes;
   std::size_t frames = 1;
+  std::string pattern;             // the template of its images' names; empty for the default
   std::vector<std::string> files;  // that any frame names
   glm::ivec2 largest{0};           // of the frames' sizes
   bool one_size = true;
@@ -26,7 +27,8 @@ struct Study {
 struct Input {
   std::string argument;
   std::string name;                    // its stem
-  std::shared_ptr<const Study> study;  // null if there is an error
+  std::string path;                    // what {path} stands for
+  std::shared_ptr<const Study> study;  // null if there is an error, except in a grid
   std::optional<MeshSource> mesh;      // stands in the study's objects.0.mesh
   std::optional<Error> error;
   std::size_t first_frame = 0;  // in the plan

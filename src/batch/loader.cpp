@@ -4,7 +4,7 @@
 #include "base/stopwatch.hpp"
 #include "base/threads.hpp"
 #include "mesh/load.hpp"
-#include "render/shading.hpp"
+#include "render/shader_source.hpp"
 #include "scene/walk.hpp"
 
 namespace headlight {

@@ -5,7 +5,6 @@
 
 #include "batch/inputs.hpp"
 #include "batch/naming.hpp"
-#include "image/sheet.hpp"
 
 namespace headlight {
 
@@ -55,8 +54,6 @@ struct Plan {
 
   /// Every file that making the product writes.
   [[nodiscard]] std::vector<std::string> files_of(const Product& product) const;
-
-  [[nodiscard]] SheetDesign sheet_design(const Product& product) const;
 };
 
 Plan make_plan(Request request);

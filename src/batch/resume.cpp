@@ -7,6 +7,7 @@
 #include "base/threads.hpp"
 #include "batch/assembly.hpp"
 #include "batch/loader.hpp"
+#include "batch/sheets.hpp"
 #include "image/encode.hpp"
 
 namespace headlight {
@@ -58,7 +59,7 @@ void skip(const Plan& plan, const Product& product, Ledger& ledger) {
   ledger.mark(product.first, product.count, Status::skipped);
   try {
     std::optional<SheetLayout> layout;
-    if (product.kind == Product::Kind::sheet) layout = lay_out(plan.sheet_design(product));
+    if (product.kind == Product::Kind::sheet) layout = lay_out(sheet_design(plan, product));
     check_reference(plan, ledger, product.output, product.first, product.count, nullptr,
                     layout ? &*layout : nullptr);
     for (std::size_t frame = product.first; frame < product.first + product.count; ++frame) {

@@ -102,41 +102,4 @@ RunResult run_plan(Plan& plan, const Observer& observer) {
   return result;
 }
 
-RunResult check_plan(Plan& plan, bool with_outputs, const Observer& observer) {
-  if (with_outputs) {
-    refuse_shared_paths(plan);
-    protect_existing_files(plan);
-  }
-  Ledger ledger(plan, observer);
-  Loader loader;
-  JobGroup loading(plan.request.jobs);
-  Shared<Loaded> latest;
-  const auto check = [&](std::size_t frame, const Shared<Loaded>& loaded) {
-    try {
-      for (const std::string& warning : loaded->get().warnings) ledger.warn(warning);
-      for (const std::string& warning : build_stage(plan.scene(frame), loaded->get().assets).warnings)
-        ledger.warn(warning);
-      ledger.mark(frame, 1, Status::ok);
-    } catch (const Error& error) {
-      ledger.fail(frame, 1, error);
-    }
-    ledger.advance();
-  };
-  for (const Product& product : plan.share()) {
-    for (std::size_t frame = product.first; frame < product.first + product.count; ++frame) {
-      if (const std::optional<Error>& error =
-              product.refusal ? product.refusal : plan.input_of(frame).error) {
-        ledger.fail(frame, 1, *error);
-      } else if (const Shared<Loaded> loaded = loader.request(plan.scene(frame));
-                 std::exchange(latest, loaded) == loaded) {
-        check(frame, loaded);
-      } else {
-        loading.post([&check, frame, loaded] { check(frame, loaded); });
-      }
-    }
-  }
-  loading.wait();
-  return ledger.take();
-}
-
 }  // namespace headlight

@@ -4,7 +4,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "render/shading.hpp"
+#include "render/shader_source.hpp"
 
 namespace headlight {
 namespace {

@@ -1,10 +1,12 @@
 // The walk that follows a dotted KEY down the field table.
+#include <algorithm>
 #include <charconv>
 #include <set>
 #include <span>
 
 #include "format/read.hpp"
 #include "format/read_tree.hpp"
+#include "scene/validate.hpp"
 
 namespace headlight {
 namespace {
@@ -98,9 +100,7 @@ struct Assignment {
 
   [[nodiscard]] Material& existing_material(const std::string& name, const Place& place) const {
     if (const auto found = scene.materials.find(name); found != scene.materials.end()) return found->second;
-    std::vector<std::string> names;
-    for (const auto& entry : scene.materials) names.push_back(entry.first);
-    place.fail(fmt::format("no material is named {}; {}", excerpt(name), suggestion(name, names)));
+    place.fail(unknown_material(scene, name));
   }
 
   [[nodiscard]] Material& named_material(Words words, const Place& place) const {
@@ -113,8 +113,11 @@ struct Assignment {
   static T& list_item(std::vector<T>& items, Words words, const Place& place) {
     std::vector<std::string> choices;
     if constexpr (Tabled<T>) {
+      const auto is_named = [&](const T& item) { return item.name == words[0]; };
+      if (std::count_if(items.begin(), items.end(), is_named) > 1)
+        place.at(words[0]).fail("several items have that name; give its index, or rename one");
       for (T& item : items) {
-        if (item.name == words[0]) return item;
+        if (is_named(item)) return item;
         if (!item.name.empty()) choices.push_back(item.name);
       }
     }

@@ -52,11 +52,11 @@ Candidate describe(EGLDeviceEXT device) {
     candidate = {"Mesa software", EGL_PLATFORM_DEVICE_EXT, device, true, last_rank - 1};
   } else if (has("EGL_NV_device_cuda")) {
     // EGL lists every GPU, in its own order, but only those that CUDA may see have a CUDA number.
-    EGLAttrib number = 0;
+    EGLAttrib number = -1;
     const auto query = egl_function<PFNEGLQUERYDEVICEATTRIBEXTPROC>("eglQueryDeviceAttribEXT");
     const bool masked = std::getenv("CUDA_VISIBLE_DEVICES") != nullptr;  // asking starts CUDA, which is slow
-    candidate.hidden = masked && query(device, EGL_CUDA_DEVICE_NV, &number) == EGL_FALSE;
-    candidate.rank = static_cast<int>(number) - last_rank;
+    candidate.hidden = masked && (query(device, EGL_CUDA_DEVICE_NV, &number) == EGL_FALSE || number < 0);
+    candidate.rank = candidate.hidden ? -1 : static_cast<int>(number) - last_rank;
     candidate.name = "NVIDIA GPU";
   }
   if (has("EGL_EXT_device_drm") && !text(EGL_DRM_DEVICE_FILE_EXT).empty())

@@ -1,7 +1,7 @@
 // The scene's environment on the device, and its blurred copy for rough surfaces.
 #pragma once
 
-#include "render/draws.hpp"
+#include "render/toolkit.hpp"
 
 namespace headlight {
 

@@ -4,7 +4,7 @@
 #include <unordered_map>
 
 #include "gl/program.hpp"
-#include "render/shading.hpp"
+#include "render/shader_source.hpp"
 
 namespace headlight {
 

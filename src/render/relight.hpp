@@ -4,7 +4,7 @@
 // pass that lights several frames overlaps their chains, and reads the G-buffer once for all.
 #pragma once
 
-#include "render/draws.hpp"
+#include "render/draw_list.hpp"
 #include "render/fetch.hpp"
 
 namespace headlight {

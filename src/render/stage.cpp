@@ -6,6 +6,7 @@
 
 #include "mesh/raw_mesh.hpp"
 #include "render/bounds.hpp"
+#include "scene/validate.hpp"
 
 namespace headlight {
 namespace {
@@ -15,6 +16,7 @@ struct Inheritance {
   glm::dmat4 to_world{1};
   const Material* material = nullptr;
   const Material* back_material = nullptr;
+  std::optional<Color> edges = {};
 };
 
 class StageBuilder {
@@ -22,15 +24,9 @@ class StageBuilder {
   StageBuilder(const Scene& scene, const Assets& assets) : scene_(scene), assets_(assets) {}
 
   Stage build() {
+    stage_.warnings = idle_keys(scene_);
     for (const Object& object : scene_.objects) add_object(object, {});
     require_within_triangle_limit(triangles_, "the scene's objects");
-    for (const Light& light : scene_.lights) {
-      if (light.type != LightType::directional || light.position == glm::dvec3(0) || light.direction ||
-          light.target)
-        continue;
-      stage_.warnings.emplace_back(
-          "a directional light's position does nothing; give it a target, or set its type to point");
-    }
     return std::move(stage_);
   }
 
@@ -40,6 +36,7 @@ class StageBuilder {
     inherited.to_world *= local_transform(object);
     if (object.material) inherited.material = &material_of(scene_, *object.material);
     if (object.back_material) inherited.back_material = &material_of(scene_, *object.back_material);
+    if (object.edges) inherited.edges = object.edges;
     if (object.mesh) add_model(object, assets_.models[next_model_++], inherited);
     for (const Object& child : object.children) add_object(child, inherited);
   }
@@ -59,19 +56,19 @@ class StageBuilder {
     known_looks_.clear();
     for (std::size_t placement = first; placement < stage_.placements.size(); ++placement) {
       stage_.placements[placement].to_world = to_world * stage_.placements[placement].to_world;
-      add_items(placement, *model, object, inherited);
+      add_items(placement, *model, inherited);
     }
   }
 
-  void add_items(std::size_t placement, const Model& model, const Object& object,
-                 const Inheritance& inherited) {
+  void add_items(std::size_t placement, const Model& model, const Inheritance& inherited) {
     const Mesh& mesh = *stage_.placements[placement].mesh;
     const bool faces = mesh.topology == Topology::faces;
     const std::size_t first = stage_.items.size();
     bool solid = mesh.closed;
     for (const Part& part : mesh.parts) {
       const Material* own = part.material >= 0 ? &model.materials[part.material] : nullptr;
-      Item item{placement, &part, find_look(mesh, own, inherited.material, object), Side::both, last_id_};
+      Item item{placement, &part, find_look(mesh, own, inherited.material, inherited.edges), Side::both,
+                last_id_};
       const Look& look = stage_.looks[item.look];
       solid = solid && look.solid();
       const bool own_back = scene_.two_sided && inherited.back_material != nullptr;
@@ -82,7 +79,7 @@ class StageBuilder {
       stage_.items.push_back(item);
       if (faces && two_draws && !front_only) {
         item.side = Side::back;
-        if (own_back) item.look = find_look(mesh, own, inherited.back_material, object);
+        if (own_back) item.look = find_look(mesh, own, inherited.back_material, inherited.edges);
         stage_.items.push_back(item);
       }
     }
@@ -90,14 +87,15 @@ class StageBuilder {
     if (faces) triangles_ += mesh.indices.size() / 3;
   }
 
-  std::size_t find_look(const Mesh& mesh, const Material* own, const Material* chosen, const Object& object) {
+  std::size_t find_look(const Mesh& mesh, const Material* own, const Material* chosen,
+                        const std::optional<Color>& edges) {
     const bool faces = mesh.topology == Topology::faces;
     const std::tuple key(own, chosen, mesh.vertices.colors.empty(), mesh.colors_translucent,
                          mesh.vertices.uv.empty(), faces);
     const auto [entry, is_new] = known_looks_.try_emplace(key, stage_.looks.size());
     if (is_new) {
       stage_.looks.push_back(make_look(mesh, own, chosen));
-      if (faces) stage_.looks.back().edges = object.edges;
+      if (faces) stage_.looks.back().edges = edges;
       if (chosen != nullptr && mesh.vertices.uv.empty()) {
         for_each_map(*chosen, [&](const Map& map) {
           stage_.warnings.push_back(map.path + " is left off a mesh that has no texture coordinates");

@@ -102,7 +102,7 @@ template <> struct Table<Object> {
     field("fit", &Object::fit, "First centre the mesh and scale it into the unit sphere."),
     field("normals", &Object::normals, "Whether to use the mesh's own normals, where it has them."),
     field("crease_angle", &Object::crease_angle, "Generated normals smooth over faces within this many degrees of each other.", {0, 180}),
-    field("edges", &Object::edges, "Outlines the faces in this colour.", non_negative),
+    field("edges", &Object::edges, "Outlines the faces in this colour. Children inherit it.", non_negative),
     field("children", &Object::children, "Objects that move with this one.")};
 };
 

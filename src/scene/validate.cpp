@@ -1,5 +1,7 @@
 #include "scene/validate.hpp"
 
+#include <algorithm>
+
 #include "base/error.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
@@ -63,11 +65,8 @@ void validate_objects(const Scene& scene, const std::vector<Object>& objects, co
     for (const auto& [key, use] :
          {std::pair{"material", &object.material}, {"back_material", &object.back_material}}) {
       const std::string* name = *use ? std::get_if<std::string>(&**use) : nullptr;
-      if (name == nullptr || scene.materials.contains(*name)) continue;
-      std::vector<std::string> names;
-      for (const auto& entry : scene.materials) names.push_back(entry.first);
-      throw bad_input("{}.{}.{}: no material is named {}; {}", list, i, key, excerpt(*name),
-                      suggestion(*name, names));
+      if (name != nullptr && !scene.materials.contains(*name))
+        throw bad_input("{}.{}.{}: {}", list, i, key, unknown_material(scene, *name));
     }
     if (!object.children.empty())
       validate_objects(scene, object.children, fmt::format("{}.{}.children", list, i));
@@ -89,6 +88,46 @@ void validate(const Scene& scene) {
   if (std::int64_t{size.x} * size.y > limits::image_pixels) {
     throw bad_input("output.size: {} x {} is past the limit of 2^28 pixels an image", size.x, size.y);
   }
+}
+
+std::vector<std::string> idle_keys(const Scene& scene) {
+  std::vector<std::string> warnings;
+  const auto is_unaimed = [](const Light& light) {
+    return light.type == LightType::directional && light.position != glm::dvec3(0) && !light.direction &&
+           !light.target;
+  };
+  if (std::any_of(scene.lights.begin(), scene.lights.end(), is_unaimed))
+    warnings.emplace_back(
+        "a directional light's position does nothing; give it a target, or set its type to point");
+
+  // A bare KEY goes to every top-level object, so it is enough that one of them can use it.
+  const Object plain;
+  const auto warn_if_idle = [&]<class T>(std::string_view key, T Object::*member, bool needs_shape) {
+    bool given = false;
+    bool used = false;
+    for_each_object(scene.objects, [&](const Object& object) {
+      if (object.*member == plain.*member) return;
+      given = true;
+      used = used || (object.mesh && (!needs_shape || std::holds_alternative<Shape>(*object.mesh)));
+    });
+    if (given && !used) {
+      warnings.push_back(
+          fmt::format("{} does nothing on an object whose own mesh is {}", key,
+                      needs_shape ? "not a built-in shape" : "missing; set it on the children"));
+    }
+  };
+  warn_if_idle("segments", &Object::segments, true);
+  warn_if_idle("fit", &Object::fit, false);
+  warn_if_idle("normals", &Object::normals, false);
+  warn_if_idle("crease_angle", &Object::crease_angle, false);
+  return warnings;
+}
+
+std::string unknown_material(const Scene& scene, const std::string& name) {
+  std::vector<std::string> names;
+  names.reserve(scene.materials.size());
+  for (const auto& entry : scene.materials) names.push_back(entry.first);
+  return fmt::format("no material is named {}; {}", excerpt(name), suggestion(name, names));
 }
 
 }  // namespace headlight

@@ -47,13 +47,15 @@ std::vector<std::string> files_named_in(const Scene& scene) {
 }
 
 void add_to_hash(Hash& hash, const Scene& scene) {
+  std::string bytes;  // hashing them in one go is several times as fast
   walk(scene, [&]<class T>(const T& value) {
     if constexpr (std::is_same_v<T, std::string>) {
-      hash.add(value);
+      bytes.append(bytes_of(value.size())).append(value);
     } else if constexpr (!std::is_base_of_v<FilePath, T>) {
-      hash.add_value(value);
+      bytes.append(bytes_of(value));
     }
   });
+  hash.add(bytes);
 }
 
 }  // namespace headlight

@@ -1,0 +1,101 @@
+#include "batch/products.hpp"
+
+#include <span>
+
+#include "batch/sheets.hpp"
+#include "image/encode.hpp"
+
+namespace headlight {
+namespace {
+
+/// For a file of frames from `frame` on that agree on their input (or not), and on the first `axes` axes.
+/// A default name grows "_AXIS-LABEL" for each of those.
+OutputPath name_output(const Plan& plan, const std::string& pattern, std::size_t frame, bool one_input,
+                       std::size_t axes, std::size_t index) {
+  const Input& input = plan.input_of(frame);
+  Placeholders values{{"index", fmt::format("{:04}", index)}};
+  std::string suffix;
+  if (one_input) {
+    values.emplace_back("name", without_climbing(input.name));
+    values.emplace_back("path", input.path);
+    if (plan.request.grid && plan.inputs.size() > 1) suffix = "_input-" + file_label(input.name);
+  }
+  const std::vector<Parameter> parameters = plan.parameters(frame);
+  for (const Parameter& parameter : std::span(parameters).first(std::min(axes, parameters.size()))) {
+    const std::string& axis = parameter.axis->name;
+    values.emplace_back(axis, file_label(parameter.step->label));
+    suffix += fmt::format("_{}-{}", axis.empty() ? "axis" : file_label(axis), values.back().second);
+  }
+  if (pattern.empty())
+    return {fmt::format("{}{}.png", plan.request.grid ? "grid" : without_climbing(input.name), suffix)};
+  OutputPath output = expand_template(pattern, values);
+  if (!image_format_of(output.path))
+    throw bad_input("{}: an image's name must end in .png, .jpg or .gif", pattern);
+  return output;
+}
+
+void require_layers_have_a_place(const Input& input, bool has_own_images) {
+  if (input.study->layered && !has_own_images) {
+    throw bad_input(
+        "{}: output.layers are written beside each frame's own image, so they need a .png or .jpg file from "
+        "-o (for grid, from --cells)",
+        input.argument);
+  }
+}
+
+}  // namespace
+
+void plan_images(Plan& plan) {
+  for (const Input& input : plan.inputs) {
+    if (input.error) {
+      plan.products.push_back(
+          {Product::Kind::image, false, {}, input.first_frame, input.frames, input.error});
+      continue;
+    }
+    const std::string& pattern = input.study->pattern;
+    const bool animated = image_format_of(pattern) == ImageFormat::gif;
+    require_layers_have_a_place(input, !animated && pattern != "-");
+    if (animated) {
+      if (!input.study->one_size)
+        throw bad_input("{}: the frames of a GIF must all have one size", input.argument);
+      plan.products.push_back({Product::Kind::animation,
+                               false,
+                               name_output(plan, pattern, input.first_frame, true, 0, 0),
+                               input.first_frame,
+                               input.frames,
+                               {}});
+      continue;
+    }
+    for (std::size_t index = 0, frame = input.first_frame; index < input.frames; ++index, ++frame) {
+      plan.products.push_back({Product::Kind::image,
+                               pattern.empty(),
+                               name_output(plan, pattern, frame, true, SIZE_MAX, index),
+                               frame,
+                               1,
+                               {}});
+    }
+  }
+}
+
+void plan_sheets(Plan& plan) {
+  const Input& model = first_good(plan);
+  require_layers_have_a_place(model, !plan.request.cells.empty());
+  const std::vector<SheetAxis> axes = grid_axes(plan);
+  const std::size_t leading = axes.size() - std::min<std::size_t>(axes.size(), 2);
+  std::size_t cells = 1;
+  for (const SheetAxis& axis : std::span(axes).subspan(leading)) cells *= axis.labels.size();
+  const bool several = plan.inputs.size() > 1;
+  const std::string& pattern = model.study->pattern;
+  for (std::size_t frame = 0; frame < plan.frames; frame += cells) {
+    const OutputPath output = name_output(plan, pattern, frame, !several || leading > 0,
+                                          leading - (several && leading > 0 ? 1 : 0), frame / cells);
+    plan.products.push_back({Product::Kind::sheet, pattern.empty(), output, frame, cells, {}});
+  }
+  lay_out(sheet_design(plan, plan.products[0]));  // refuses one that is too large
+  for (std::size_t frame = 0; frame < plan.frames && !plan.request.cells.empty(); ++frame) {
+    plan.cells.push_back(name_output(plan, plan.request.cells, frame, true, SIZE_MAX,
+                                     frame - plan.input_of(frame).first_frame));
+  }
+}
+
+}  // namespace headlight
