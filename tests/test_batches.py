@@ -252,3 +252,43 @@ def test_memory_does_not_grow_with_the_triangles_of_many_small_objects(headlight
                                                       for index in range(count)]})
     few, many = (headlight.peak_megabytes("render", scene(count), "--size", 256, "-j", 2) for count in (20, 300))
     assert many - few < 40  # 280 more spheres show 450,000 triangles, for which llvmpipe would hold 270 MB
+
+
+def test_bad_inputs_take_no_cells_name(headlight):
+    inputs = [headlight.write("a.obj", TRIANGLE), headlight.write("sub/a.json", "{"), "lost/a.json"]
+    assert "2 of 3 frames failed" in headlight.error("grid", *inputs, "--size", 8, "--cells", "cells/{name}.png")
+    assert list(headlight.files("cells")) == ["a.png"] and "grid.png" in headlight.files()
+
+
+def test_the_first_scenes_template_names_every_sheet(headlight):
+    scene = {"objects": [{"mesh": "cube"}]}
+    inputs = [headlight.write("a.json", {**scene, "output": {"path": "out/{path}.png"}}),
+              headlight.write("sub/b.json", scene)]
+    listed = headlight.run("check", "--grid", *inputs, "--sweep", "ks=0,1", "--sweep", "kd=0,1", "--no-timings")
+    assert listed.stdout.decode().split() == ["out/a.png", "out/sub/b.png"]
+
+
+@pytest.mark.parametrize("arguments", [["render", "s.json", "-o", "new/../t.png"],
+                                       ["render", "s.json", "-o", "new/../link/../t.png"],
+                                       ["check", "s.json", "--timings", "a/b/../../s.json"],
+                                       ["compare", "t.png", "t.png", "--report", "new/../t.png"],
+                                       ["merge", "s.json", "-o", "new/../s.json"]])
+def test_an_input_is_safe_from_a_path_through_a_folder_that_does_not_exist_yet(headlight, arguments):
+    headlight.write("s.json", head_on(card(kd_map=headlight.write("t.png", np.zeros((2, 2, 3))))))
+    (headlight.folder / "real").mkdir()
+    (headlight.folder / "link").symlink_to("real")
+    before = headlight.files()
+    assert "so it is not overwritten" in headlight.error(*arguments)
+    assert headlight.files() == before
+
+
+def test_a_file_on_standard_input_is_never_overwritten(headlight):
+    headlight.write("s.json", head_on(card()))
+    before = headlight.files()
+    message = headlight.error("render", "-", "--timings", "s.json", prefix=["sh", "-c", '"$@" < s.json', "sh"])
+    assert "s.json is a file that this run reads" in message and headlight.files() == before
+
+
+def test_a_hangup_stops_a_run_in_good_order(headlight):
+    assert stop_midway(headlight, signal.SIGHUP) == 128 + signal.SIGHUP
+    assert {frame["status"] for frame in headlight.json("first.json")["frames"]} == {"ok", "pending"}

@@ -161,3 +161,14 @@ def test_a_scan_in_any_order_gives_one_picture_for_about_the_same_vertex_work(he
     assert largest_difference(headlight.image("out/tidy.png"), headlight.image("out/scattered.png")) <= 1
     tidy, scattered = headlight.timings("bench", *names, "--runs", 1)["frames"]
     assert scattered["vertex_invocations"] < 2 * tidy["vertex_invocations"]  # as listed, nearly four times as many
+
+
+def test_an_inlay_that_comes_first_is_seen_however_many_faces_lie_in_its_plane(headlight):
+    quads = np.array([[3, 1, 0, 2], [7, 6, 4, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 4, 6, 2], [1, 3, 7, 5]])
+    corners = np.array([[index >> axis & 1 for axis in range(3)] for index in range(8)])
+    boxes = [(corners * [16, 16, 0.5] + [-8, -8, 0.5], [1, 0, 0])]
+    boxes += [(corners * [0.875, 0.875, 1] + [x, y, 0], [0, 0, 1]) for x in range(-16, 16) for y in range(-16, 16)]
+    vertices = np.vstack([np.hstack([box, np.tile(color, (8, 1))]) for box, color in boxes])
+    faces = np.vstack([quads[:, [[0, 1, 2], [0, 2, 3]]].reshape(-1, 3) + 8 * index for index in range(len(boxes))])
+    mesh = headlight.write("inlay.obj", mesh_files.obj(vertices, faces))
+    assert (headlight.draw(head_on({"mesh": mesh}, height=15, size=64, lighting_model="unlit")) == [255, 0, 0]).all()

@@ -65,7 +65,8 @@ def test_auto_takes_the_first_gpu_that_cuda_visible_devices_names(headlight, mon
 
 
 def test_a_gpu_that_cuda_visible_devices_hides_is_never_opened(headlight):
-    result = headlight.run("render", "cube", "--device", "gpu", env={**FAKE_NVIDIA, "CUDA_VISIBLE_DEVICES": ""}, status=3)
+    env = {**FAKE_NVIDIA, "CUDA_VISIBLE_DEVICES": ""}
+    result = headlight.run("render", "cube", "--device", "gpu", env=env, status=3)
     assert result.stdout == b"" and result.stderr.count("hidden by CUDA_VISIBLE_DEVICES") == 3
 
 
@@ -111,3 +112,26 @@ def test_what_is_installed_runs_outside_the_checkout(headlight):
                    cwd=headlight.folder)
     assert headlight.image("grid.png").shape[1] > 80
     assert (ROOT / "LICENSE").read_text() in (headlight.folder / "share/doc/headlight/copyright").read_text()
+
+
+def test_a_key_typed_as_an_option_is_pointed_to_its_place(headlight):
+    assert "-D output.layers=VALUE" in headlight.error("render", "cube", "--layers", "depth")
+    assert "-D lighting_model=VALUE" in headlight.error("grid", "--lighting-model=pbr")
+    assert """'["a", "b"]'""" in headlight.error("render", "cube", "-D", "output.layers=depth")
+
+
+def test_two_dashes_end_the_options_wherever_they_stand(headlight):
+    mesh = headlight.write("-a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+    assert headlight.run("check", "cube", "--no-timings", "--", mesh).stdout.split() == [b"cube.png", b"-a.png"]
+
+
+def test_an_option_that_does_less_than_it_seems_to_gives_a_warning(headlight):
+    assert "-D ks does nothing" in headlight.run("check", "--grid", "-D", "ks=0.5").stderr
+    assert "not their layers" in headlight.run("check", "cube", "-D", 'output.layers=["id"]', "--reference", "g").stderr
+
+
+@pytest.mark.parametrize("arguments", [["cube", "--size", "4x65501"],
+                                       ["--grid", "--size", "8187x4", "-D", "grid.labels=false"]])
+def test_a_jpeg_that_would_be_too_large_is_refused_before_drawing(headlight, arguments):
+    headlight.run("check", *arguments, "-o", "a.png")
+    assert "65,500 pixels a side" in headlight.error("check", *arguments, "-o", "a.jpg")

@@ -4,6 +4,8 @@ import re
 import numpy as np
 import pytest
 
+from support.program import card, head_on
+
 SHEET = ["grid", "--size", 48, "--sweep", "ks=0.1,0.4", "--sweep", "shininess=8,64", "-o", "out/gloss.png",
          "--reference", "golden"]
 
@@ -90,3 +92,17 @@ def test_compare_folders(headlight):
     assert "b/gone.png is missing" in table and "a/new.jpg is missing" in table
     headlight.write("b/gone.png", "not an image")
     assert "b/gone.png" in headlight.error("compare", "a", "b")
+
+
+def test_each_frame_of_a_gif_is_judged_by_itself(headlight):
+    scene = headlight.write("s.json", head_on(card(), card(z=-1, scale=0.03, kd=[1, 0, 0]), size=128))
+    job = ["render", scene, "-o", "out/a.gif", "--reference", "golden"]
+
+    def depths(*last):
+        return ["--sweep", "objects.1.translate.2=" + ",".join(map(str, [-1] * 35 + list(last)))]
+    headlight.run(*job, *depths(-1), "--update-reference")
+    frames = headlight.timings(*job, *depths(1), status=1)["frames"]  # 16 pixels: 0.1% of one frame, 0.003% of all
+    assert [frame["index"] for frame in frames if frame["status"] == "mismatch"] == [35]
+    assert b"first frame 35" in headlight.run("compare", "golden", "out", status=1).stdout
+    assert "it has 35 frames, but the reference has 36" in headlight.error(*job, *depths(), status=1)
+    assert "another speed" in headlight.error(*job, *depths(-1), "-D", "output.fps=2", status=1)

@@ -138,3 +138,18 @@ def test_an_old_success_does_not_hide_a_later_mismatch(headlight):
     (headlight.folder / "golden" / "a.png").unlink()
     headlight.run(*job, "--resume", "--timings", "2.json", status=1)
     assert "failed its comparison" in headlight.error("merge", "1.json", "2.json", status=1)
+
+
+def test_resumed_runs_keep_the_measurements_of_the_file_that_they_replace(headlight):
+    job = ["render", "cube", "--turntable", 3, "--size", 8, "-o", "{index}.png", "--resume"]
+    headlight.run(*job)
+    first = headlight.json("0000.timings.json")["frames"]
+    (headlight.folder / "0001.png").unlink()
+    headlight.run(*job)
+    second = headlight.json("0000.timings.json")["frames"]
+    assert [(frame["status"], frame["ms"] > 0) for frame in second] == [
+        ("skipped", False), ("ok", True), ("skipped", False)]
+    headlight.run(*job)
+    merged = json.loads(headlight.run("merge", "0000.timings.json").stdout)["frames"]
+    assert [(frame["status"], frame["passes"]) for frame in merged] == [
+        ("ok", frame["passes"]) for frame in (first[0], second[1], first[2])]

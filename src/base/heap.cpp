@@ -54,8 +54,8 @@ void fault_in_heap(std::size_t bytes) {
   std::free(block);
   for (std::uintptr_t at = start; at + 2 * step < start + bytes; at += step) {
     // It changes no contents, so it does no harm if the block is in use again.
-    if (madvise(reinterpret_cast<void*>(at), step, MADV_POPULATE_WRITE) != 0)
-      return;  // NOLINT(performance-no-int-to-ptr)
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    if (madvise(reinterpret_cast<void*>(at), step, MADV_POPULATE_WRITE) != 0) return;
   }
 }
 

@@ -36,6 +36,12 @@ using FileIdentity = std::pair<std::uint64_t, std::uint64_t>;  // device and ino
 /// Empty unless `path` is an existing regular file.
 std::optional<FileIdentity> identify_file(const std::string& path);
 
+/// The file that InputFile would read, which for "-" is any that standard input comes from.
+std::optional<FileIdentity> identify_input(const std::string& path);
+
+/// The file that OutputFile would replace. It creates missing folders, so "new/../a" is "a".
+std::optional<FileIdentity> identify_output(const std::string& path);
+
 /// In lower case, with its dot.
 std::string extension_of(const std::string& path);
 

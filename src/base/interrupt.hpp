@@ -1,4 +1,4 @@
-// Stopping in good order on SIGINT and SIGTERM.
+// Stopping in good order on SIGINT, SIGTERM and SIGHUP.
 #pragma once
 
 namespace headlight {

@@ -23,15 +23,22 @@ std::size_t frames_that_fit(const Plan& plan) {
   return std::max<std::size_t>(budget_pixels / pixels, 1);
 }
 
-/// Whether the shard starts with enough frames that share no work to keep every context busy.
-bool has_work_for_all(const Plan& plan, std::size_t contexts) {
-  const std::size_t enough = 8 * contexts;
-  if (plan.share().empty()) return false;
-  const std::size_t first = plan.share().front().first;
-  if (plan.share().back().first + plan.share().back().count < first + enough) return false;
+/// Whether enough frames that share no work are left to keep every context busy. A sample decides.
+bool has_work_for_all(const Plan& plan, const std::vector<std::uint8_t>& finished, std::size_t contexts) {
+  constexpr std::size_t frames_per_context = 8;
+  constexpr std::size_t samples = 8;
+  std::vector<std::size_t> frames;
+  for (std::size_t i = 0; i < finished.size(); ++i) {
+    const Product& product = plan.share()[i];
+    for (std::size_t frame = product.first; frame < product.first + product.count && finished[i] == 0;
+         ++frame) {
+      if (!plan.input_of(frame).error) frames.push_back(frame);
+    }
+  }
+  if (frames.size() < frames_per_context * contexts) return false;
   FrameSource source(plan);
-  for (std::size_t frame = first; frame < first + enough; ++frame) {
-    if (!plan.input_of(frame).error && source.next(frame).sharing) return false;
+  for (std::size_t sample = 0; sample < samples; ++sample) {
+    if (source.next(frames[(frames.size() - 1) * sample / (samples - 1)]).sharing) return false;
   }
   return true;
 }
@@ -43,10 +50,12 @@ Crew::Crew(const Plan& plan, Ledger& ledger)
       ledger_(ledger),
       most_threads_(
           std::min({static_cast<std::size_t>(plan.request.jobs), most_contexts, frames_that_fit(plan)})),
-      writing_(std::min(static_cast<std::size_t>(2) * plan.request.jobs, frames_that_fit(plan))) {
-  // Contexts that are all busy do better on their own share of the CPUs than handing tiles to all of them.
-  const int contexts = has_work_for_all(plan, most_threads_) ? static_cast<int>(most_threads_) : 1;
-  configure_driver((plan.request.jobs + contexts - 1) / contexts);
+      writing_(std::min(static_cast<std::size_t>(2) * plan.request.jobs, frames_that_fit(plan))) {}
+
+// Contexts that are all busy do better on their own share of the CPUs than handing tiles to all of them.
+void Crew::share_cpus(const std::vector<std::uint8_t>& finished) const {
+  const int contexts = has_work_for_all(plan_, finished, most_threads_) ? static_cast<int>(most_threads_) : 1;
+  configure_driver((plan_.request.jobs + contexts - 1) / contexts);
 }
 
 void Crew::start() {
@@ -144,6 +153,7 @@ void Crew::draw(Renderer& renderer, Task taken) {
         frame_stamp(frame->scene, [&](const std::string& path) { return loaded.digests.at(path); });
     renderer.render(frame->scene, loaded.assets, {frame->sharing},
                     [this, frame, stamp](const std::shared_ptr<Rendered>& rendered) {
+                      if (rendered->failure) return frame->assembly->fail(frame->index, *rendered->failure);
                       for (const std::string& warning : rendered->warnings) ledger_.warn(warning);
                       if (const std::string& reason = rendered->blankness.reason;
                           !reason.empty()) {  // once an input for each reason

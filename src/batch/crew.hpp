@@ -29,6 +29,10 @@ class Crew {
   Crew(const Crew&) = delete;
   Crew& operator=(const Crew&) = delete;
 
+  /// Sets the driver up for the products that are not `finished`. Call first, while no other thread is at
+  /// work.
+  void share_cpus(const std::vector<std::uint8_t>& finished) const;
+
   /// Opens the device in the background, if that has not begun.
   void start();
 

@@ -26,8 +26,10 @@ std::vector<std::string> namesakes_in(const std::string& folder, const Plan& pla
   std::vector<std::string> paths;
   if (folder.empty() || product.output.path.empty()) return paths;
   paths.push_back(fs::path(folder) / product.output.relative());
-  for (std::size_t i = 0; i < product.count && !plan.cells.empty(); ++i)
-    paths.push_back(fs::path(folder) / plan.cells[product.first + i].relative());
+  for (std::size_t i = 0; i < product.count && !plan.cells.empty(); ++i) {
+    if (const OutputPath* cell = plan.own_image(product, product.first + i))
+      paths.push_back(fs::path(folder) / cell->relative());
+  }
   return paths;
 }
 
@@ -70,7 +72,7 @@ std::set<FileIdentity> files_read(const Plan& plan) {
     }
     files.push_back(paths[i]);
     for (const std::string& file : files) {
-      const auto identity = identify_file(file);
+      const auto identity = identify_input(file);
       const std::scoped_lock lock(mutex);
       if (identity) identities.insert(*identity);
     }
@@ -90,12 +92,13 @@ void refuse_shared_paths(const Plan& plan) {
     if (is_new) return;
     if (path == "-")
       throw bad_input(
-          "standard output can take only one file; use -o with a template, or a file for --timings");
+          "standard output can take only one file; {}",
+          frame ? "give -o a template, such as '{name}-{index}.png'" : "give --timings or --report a file");
     if (!frame || !entry->second || frame == entry->second)
       throw bad_input("{} would be written twice; give each output a name of its own", path);
     throw bad_input(
         "two frames would both be written to {} ({}, and {}); tell them apart in -o with {{name}}, {{path}}, "
-        "{{index}} or an axis's name",
+        "{{index}} or an axis's name, or remove a repeated value",
         path, plan.frame_name(*entry->second), plan.frame_name(*frame));
   };
   for (const Product& product : plan.products) {
@@ -103,7 +106,8 @@ void refuse_shared_paths(const Plan& plan) {
     for (const std::string& path : references_read_for(plan, product)) {
       if (!owners.try_emplace((here / path).lexically_normal().string()).second) {
         throw bad_input(
-            "{} is a reference that this run reads, so it cannot be an output too; give -o another folder",
+            "{} is a reference that this run reads, so it cannot be an output too; keep -o and --diff out of "
+            "its folder",
             path);
       }
     }
@@ -114,7 +118,7 @@ void refuse_shared_paths(const Plan& plan) {
 void protect_existing_files(Plan& plan) {
   std::optional<std::set<FileIdentity>> read;  // worked out only if some output exists
   const auto danger_to = [&](const std::string& path, bool default_name) -> std::optional<Error> {
-    const auto identity = path == "-" ? std::nullopt : identify_file(path);
+    const auto identity = identify_output(path);
     if (!identity) return std::nullopt;
     if (!read) read = files_read(plan);
     if (read->contains(*identity))

@@ -7,7 +7,6 @@
 #include "base/embedded.hpp"
 #include "base/input_file.hpp"
 #include "base/text.hpp"
-#include "batch/naming.hpp"
 #include "batch/shared_cache.hpp"
 #include "batch/unread_axes.hpp"
 #include "format/read.hpp"
@@ -73,6 +72,22 @@ void survey(Study& study) {
   refuse_unread_axes(study.axes, models);
 }
 
+std::vector<std::string> idle_options(const Study& study, const Request& request) {
+  std::vector<std::string> warnings;
+  for (const Sweep& sweep : study.document.sweep) {
+    for (const Setting& setting : request.settings) {
+      if (sweep.key && std::count(sweep.key->items.begin(), sweep.key->items.end(), setting.key) > 0) {
+        warnings.push_back(fmt::format(
+            "{} {} does nothing, because {} sweeps that key; use --sweep to choose the axes and their values",
+            setting.origin.name, setting.key, sweep.origin.name));
+      }
+    }
+  }
+  if (study.layered && !request.reference.folder.empty())
+    warnings.emplace_back("--reference compares the pictures only, and not their layers");
+  return warnings;
+}
+
 std::shared_ptr<const Study> make_study(Document document, const Request& request) {
   if (request.grid && !document.output.size) document.output.size.set({default_cell});
   for (const Setting& setting : request.settings) {
@@ -97,6 +112,7 @@ std::shared_ptr<const Study> make_study(Document document, const Request& reques
       request.output.empty() && document.output.path ? document.output.path->text : request.output;
   study->document = std::move(document);
   survey(*study);
+  study->warnings = idle_options(*study, request);
   return study;
 }
 
@@ -128,7 +144,7 @@ class InputResolver {
 
   Input resolve(const std::string& argument) {
     const std::string name = argument == "-" ? "stdin" : fs::path(argument).stem().string();
-    Input input{argument, name, without_climbing(name), nullptr, {}, {}};
+    Input input{argument, name, nullptr, {}, {}};
     try {
       input.mesh = mesh_named(argument);
       if (!input.mesh && !request_.scene.empty()) {
@@ -137,17 +153,13 @@ class InputResolver {
       }
       const auto study = input.mesh ? study_for_meshes(extension_of(argument))
                                     : make_study(read_document(argument), request_);
-      input.study = study;
-      input.frames = study->frames;
       if (const Shape* shape = input.mesh ? std::get_if<Shape>(&*input.mesh) : nullptr) {
         require_valid_segments(*shape, study->document.objects[0].segments);
-      } else if (argument != "-" && (study->pattern + request_.cells).find("{path}") != std::string::npos) {
-        input.path = path_below(argument, request_.root);
       }
+      input.study = study;
+      input.frames = study->frames;
     } catch (const Error& error) {
       input.error = error;
-      input.path =
-          file_label(argument);  // nothing is written, but its cells must not take the names of others
     }
     return input;
   }

@@ -19,6 +19,7 @@ struct Study {
   bool transparent = false;  // in any frame
   bool layered = false;
   std::uint64_t hash = 0;
+  std::vector<std::string> warnings;  // about options that do less than they seem to
 
   /// Which step of each axis a frame is on.
   [[nodiscard]] std::vector<std::size_t> steps_of(std::size_t frame) const;
@@ -27,10 +28,10 @@ struct Study {
 struct Input {
   std::string argument;
   std::string name;                    // its stem
-  std::string path;                    // what {path} stands for
-  std::shared_ptr<const Study> study;  // null if there is an error, except in a grid
+  std::shared_ptr<const Study> study;  // may be null if there is an error
   std::optional<MeshSource> mesh;      // stands in the study's objects.0.mesh
   std::optional<Error> error;
+  std::string path = {};        // what {path} stands for, where that is not its name
   std::size_t first_frame = 0;  // in the plan
   std::size_t frames = 1;
 

@@ -1,5 +1,7 @@
 #include "batch/judge.hpp"
 
+#include <algorithm>
+
 #include "base/input_file.hpp"
 #include "base/output_file.hpp"
 #include "base/text.hpp"
@@ -11,24 +13,61 @@ namespace headlight {
 namespace {
 
 /// Each cell is held to the tolerance by itself, so that one wrong cell cannot hide among many.
-void judge_cells(const Image& expected, const Image& actual, const Trial& trial, const Tolerance& tolerance,
-                 Verdict& verdict) {
-  std::size_t failed = 0;
-  verdict.cell_problems.resize(trial.cells);
-  for (std::size_t cell = 0; cell < trial.cells; ++cell) {
+std::vector<std::string> problems_by_cell(const Image& expected, const Image& actual,
+                                          const SheetLayout& layout, std::size_t cells,
+                                          const Tolerance& tolerance) {
+  std::vector<std::string> problems(cells);
+  for (std::size_t cell = 0; cell < cells; ++cell) {
     const Difference difference =
-        compare_images(expected, actual, tolerance.level, trial.layout->corner(cell), trial.layout->cell);
-    if (!difference.fails(tolerance)) continue;
-    verdict.cell_problems[cell] = difference.text();
-    ++failed;
+        compare_images(expected, actual, tolerance.level, layout.corner(cell), layout.cell);
+    if (difference.fails(tolerance)) problems[cell] = difference.text();
   }
-  if (failed > 0) {
-    verdict.comparison.problem = fmt::format("{} of {} differ", failed, counted(trial.cells, "cell"));
-    return;
+  return problems;
+}
+
+std::size_t count_problems(const std::vector<std::string>& problems) {
+  return problems.size() - static_cast<std::size_t>(std::count(problems.begin(), problems.end(), ""));
+}
+
+void judge_sheet(const Image& expected, const Image& actual, const Trial& trial, const Tolerance& tolerance,
+                 Verdict& verdict) {
+  std::vector<std::string> problems =
+      problems_by_cell(expected, actual, *trial.layout, trial.cells, tolerance);
+  std::string& problem = verdict.comparison.problem;
+  if (const std::size_t failed = count_problems(problems); failed > 0) {
+    problem = fmt::format("{} of {} differ", failed, counted(trial.cells, "cell"));
+    verdict.cell_problems = std::move(problems);
+  } else if (!problem.empty()) {
+    problem.insert(0, "the labels or margins differ: ");
   }
-  verdict.cell_problems.clear();
-  if (!verdict.comparison.problem.empty())
-    verdict.comparison.problem.insert(0, "the labels or margins differ: ");
+}
+
+void judge_animation(const ImageFile& expected, const Image& actual, const Trial& trial,
+                     const Tolerance& tolerance, Verdict& verdict) {
+  const SheetLayout stack{.cell = expected.frame_size(), .pitch = expected.frame_size(), .labels = {}};
+  std::vector<std::string> problems =
+      problems_by_cell(expected.image, actual, stack, expected.frames(), tolerance);
+  const auto first =
+      std::find_if(problems.begin(), problems.end(), [](const std::string& each) { return !each.empty(); });
+  if (first == problems.end()) return;
+  verdict.comparison.problem =
+      fmt::format("{} of {} differ, first frame {}: {}", count_problems(problems),
+                  counted(problems.size(), "frame"), first - problems.begin(), *first);
+  if (problems.size() == trial.cells) verdict.cell_problems = std::move(problems);
+}
+
+/// Why the two cannot be compared pixel by pixel; empty if they can.
+std::string other_shape(const ImageFile& expected, glm::ivec2 size, const ImageFile& actual) {
+  if (expected.frames() != actual.frames())
+    return fmt::format("it has {}, but the reference has {}", counted(actual.frames(), "frame"),
+                       expected.frames());
+  if (expected.frame_size() != size) {
+    return fmt::format("its size is {} x {}, but the reference's is {} x {}", size.x, size.y,
+                       expected.frame_size().x, expected.frame_size().y);
+  }
+  if (expected.frames() > 1 && expected.durations != actual.durations)
+    return "it plays at another speed than the reference";
+  return "";
 }
 
 void compare_with_reference(const Trial& trial, const ReferenceOptions& options, Verdict& verdict) {
@@ -43,19 +82,20 @@ void compare_with_reference(const Trial& trial, const ReferenceOptions& options,
                              1};  // one whole file twice: no need to decode it
     return;
   }
-  const Image expected = read_image(trial.expected);
-  const Image from_file = trial.pixels == nullptr ? read_image(trial.actual) : Image();
-  const Image& actual = trial.pixels != nullptr ? *trial.pixels : from_file;
-  if (expected.size() != actual.size()) {
-    comparison.problem = fmt::format("its size is {} x {}, but the reference's is {} x {}", actual.size().x,
-                                     actual.size().y, expected.size().x, expected.size().y);
-    return;
-  }
+  const ImageFile reference = read_image(trial.expected);
+  const ImageFile from_file = trial.pixels == nullptr ? read_image(trial.actual) : ImageFile();
+  const Image& expected = reference.image;
+  const Image& actual = trial.pixels != nullptr ? *trial.pixels : from_file.image;
+  comparison.problem =
+      other_shape(reference, trial.pixels != nullptr ? actual.size() : from_file.frame_size(), from_file);
+  if (!comparison.problem.empty()) return;
   const Tolerance& tolerance = options.tolerance;
   comparison.difference = compare_images(expected, actual, tolerance.level, {0, 0}, actual.size());
   if (comparison.difference->fails(tolerance)) comparison.problem = comparison.difference->text();
-  if (trial.layout != nullptr && comparison.difference->percent > 0)
-    judge_cells(expected, actual, trial, tolerance, verdict);
+  if (comparison.difference->percent > 0) {
+    if (trial.layout != nullptr) judge_sheet(expected, actual, trial, tolerance, verdict);
+    if (reference.frames() > 1) judge_animation(reference, actual, trial, tolerance, verdict);
+  }
   if (!comparison.problem.empty() && !options.diff_folder.empty()) {
     write_file(diff_path(fs::path(options.diff_folder) / trial.name),
                encode_image(heat_map(expected, actual, tolerance.level), ImageFormat::png, "diff"));

@@ -11,7 +11,8 @@ namespace headlight {
 
 struct Verdict {
   Comparison comparison;
-  std::vector<std::string> cell_problems;  // on a sheet that failed: each cell's, empty for one that passed
+  std::vector<std::string>
+      cell_problems;  // of each frame in a file of several that failed; empty if it passed
 };
 
 struct Trial {

@@ -7,6 +7,10 @@
 namespace headlight {
 
 Ledger::Ledger(const Plan& plan, Observer observer) : observer_(std::move(observer)) {
+  for (const Input& input : plan.inputs) {
+    for (std::size_t i = 0; input.study && i < input.study->warnings.size(); ++i)
+      warn(input.study->warnings[i]);
+  }
   if (plan.share().empty()) return;
   result_.first_frame = plan.share().front().first;
   result_.frames.resize(plan.share().back().first + plan.share().back().count - result_.first_frame);

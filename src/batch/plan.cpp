@@ -53,8 +53,9 @@ std::string Plan::frame_name(std::size_t frame) const {
 }
 
 const OutputPath* Plan::own_image(const Product& product, std::size_t frame) const {
-  if (product.kind == Product::Kind::image) return product.output.path.empty() ? nullptr : &product.output;
-  return cells.empty() ? nullptr : &cells[frame];
+  if (product.kind != Product::Kind::image && cells.empty()) return nullptr;
+  const OutputPath& output = cells.empty() ? product.output : cells[frame];
+  return output.path.empty() ? nullptr : &output;
 }
 
 std::vector<std::string> Plan::layer_files(const Product& product, std::size_t frame) const {
@@ -70,7 +71,7 @@ std::vector<std::string> Plan::files_of(const Product& product) const {
   std::vector<std::string> files;
   if (!product.output.path.empty()) files.push_back(product.output.path);
   for (std::size_t frame = product.first; frame < product.first + product.count; ++frame) {
-    if (!cells.empty()) files.push_back(cells[frame].path);
+    if (!cells.empty() && !cells[frame].path.empty()) files.push_back(cells[frame].path);
     for (std::string& file : layer_files(product, frame)) files.push_back(std::move(file));
   }
   return files;
@@ -80,6 +81,7 @@ Plan make_plan(Request request) {
   Plan plan;
   plan.request = std::move(request);
   plan.inputs = resolve_inputs(plan.request);
+  resolve_paths(plan);
   if (plan.request.grid) share_axes(plan);
   Hash hash;
   for (Input& input : plan.inputs) {

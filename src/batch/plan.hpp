@@ -30,7 +30,7 @@ struct Plan {
   std::vector<Input> inputs;
   std::size_t frames = 0;
   std::vector<Product> products;
-  std::vector<OutputPath> cells;  // by frame, with --cells
+  std::vector<OutputPath> cells;  // by frame, with --cells; empty for an input with an error
   std::size_t first_product = 0;  // this shard's
   std::size_t end_product = 0;
   std::string timings;  // empty for none

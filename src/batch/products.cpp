@@ -17,7 +17,7 @@ OutputPath name_output(const Plan& plan, const std::string& pattern, std::size_t
   std::string suffix;
   if (one_input) {
     values.emplace_back("name", without_climbing(input.name));
-    values.emplace_back("path", input.path);
+    values.emplace_back("path", input.path.empty() ? without_climbing(input.name) : input.path);
     if (plan.request.grid && plan.inputs.size() > 1) suffix = "_input-" + file_label(input.name);
   }
   const std::vector<Parameter> parameters = plan.parameters(frame);
@@ -45,6 +45,20 @@ void require_layers_have_a_place(const Input& input, bool has_own_images) {
 
 }  // namespace
 
+void resolve_paths(Plan& plan) {
+  const std::string of_grid = plan.request.grid ? first_good(plan).study->pattern + plan.request.cells : "";
+  for (Input& input : plan.inputs) {
+    if (input.error || input.argument == "-" || (input.mesh && std::holds_alternative<Shape>(*input.mesh)))
+      continue;
+    if ((plan.request.grid ? of_grid : input.study->pattern).find("{path}") == std::string::npos) continue;
+    try {
+      input.path = path_below(input.argument, plan.request.root);
+    } catch (const Error& error) {
+      input.error = error;
+    }
+  }
+}
+
 void plan_images(Plan& plan) {
   for (const Input& input : plan.inputs) {
     if (input.error) {
@@ -53,6 +67,7 @@ void plan_images(Plan& plan) {
       continue;
     }
     const std::string& pattern = input.study->pattern;
+    require_encodable(pattern, input.study->largest);
     const bool animated = image_format_of(pattern) == ImageFormat::gif;
     require_layers_have_a_place(input, !animated && pattern != "-");
     if (animated) {
@@ -91,10 +106,14 @@ void plan_sheets(Plan& plan) {
                                           leading - (several && leading > 0 ? 1 : 0), frame / cells);
     plan.products.push_back({Product::Kind::sheet, pattern.empty(), output, frame, cells, {}});
   }
-  lay_out(sheet_design(plan, plan.products[0]));  // refuses one that is too large
+  const SheetLayout layout = lay_out(sheet_design(plan, plan.products[0]));  // refuses one that is too large
+  require_encodable(pattern, layout.size);
+  require_encodable(plan.request.cells, layout.cell);
   for (std::size_t frame = 0; frame < plan.frames && !plan.request.cells.empty(); ++frame) {
-    plan.cells.push_back(name_output(plan, plan.request.cells, frame, true, SIZE_MAX,
-                                     frame - plan.input_of(frame).first_frame));
+    const Input& input = plan.input_of(frame);
+    plan.cells.push_back(input.error ? OutputPath{}
+                                     : name_output(plan, plan.request.cells, frame, true, SIZE_MAX,
+                                                   frame - input.first_frame));
   }
 }
 

@@ -5,6 +5,9 @@
 
 namespace headlight {
 
+/// Fills in each input's `path` if a template needs it. One outside the root gets an error.
+void resolve_paths(Plan& plan);
+
 /// A file for each frame, or an animation for each input.
 void plan_images(Plan& plan);
 

@@ -85,11 +85,16 @@ RunResult run_plan(Plan& plan, const Observer& observer) {
   Ledger ledger(plan, observer);
   Loader loader;
   Crew crew(plan, ledger);
-  if (!plan.request.resume && !plan.share().empty())
-    crew.start();  // the slowest step, so it overlaps all the others
-  protect_existing_files(plan);
-  const std::vector<std::uint8_t> finished =
-      plan.request.resume ? find_finished(plan) : std::vector<std::uint8_t>(plan.share().size());
+  std::vector<std::uint8_t> finished(plan.share().size());
+  if (plan.request.resume) {  // which may need no device at all
+    protect_existing_files(plan);
+    finished = find_finished(plan);
+    crew.share_cpus(finished);
+  } else {
+    crew.share_cpus(finished);
+    if (!finished.empty()) crew.start();  // the slowest step, so it overlaps all the others
+    protect_existing_files(plan);
+  }
   {
     Dispatcher dispatcher(plan, ledger, loader, crew);
     for (std::size_t i = 0; i < finished.size() && !ledger.stopping(); ++i)

@@ -1,10 +1,13 @@
 // The only file that needs CLI11: declaring commands, parsing, and reading the declarations back.
+#include <algorithm>
+
 #include <CLI/CLI.hpp>
 
 #include "base/text.hpp"
 #include "cli/arguments.hpp"
 #include "cli/console.hpp"
 #include "cli/manual.hpp"
+#include "format/read.hpp"
 
 namespace headlight {
 namespace {
@@ -27,6 +30,11 @@ Error unknown_word(const CLI::App& app) {
   std::vector<std::string> valid;
   for (const OptionInfo& option : command.options)
     valid.insert(valid.end(), option.names.begin(), option.names.end());
+  if (word.starts_with("--") && std::find(valid.begin(), valid.end(), "--set") != valid.end()) {
+    if (const auto key = key_for_word(replaced(word.substr(2), "-", "_")))
+      return bad_input("unknown option {}; that is a key of the scene, so give -D {}=VALUE", excerpt(word),
+                       *key);
+  }
   if (word.starts_with('-'))
     return bad_input("unknown option {}; {}", excerpt(word), suggestion(word, valid));
   if (!given.empty())
@@ -36,6 +44,18 @@ Error unknown_word(const CLI::App& app) {
   valid.clear();
   for (const CommandInfo& each : command.commands) valid.push_back(each.name);
   return bad_input("unknown command {}; {}", excerpt(word), suggestion(word, valid));
+}
+
+/// Last first, as CLI11 takes them. It honours "--" only before a command's first file, so that is settled
+/// here.
+std::vector<std::string> words_to_parse(int argc, char** argv) {
+  std::vector<std::string> words(argv + 1, argv + argc);
+  auto file = std::find(words.begin(), words.end(), "--");
+  if (file != words.end()) file = words.erase(file);
+  for (; file != words.end(); ++file) {
+    if (file->starts_with('-') && *file != "-") file->insert(0, "./");
+  }
+  return {words.rbegin(), words.rend()};
 }
 
 }  // namespace
@@ -109,7 +129,7 @@ ExitStatus run_command_line(int argc, char** argv) {
     add(app, chosen);
   }
   try {
-    app.parse(argc, argv);
+    app.parse(words_to_parse(argc, argv));
   } catch (const CLI::CallForVersion&) {
     print_output("headlight " HEADLIGHT_VERSION "\n");
     return ExitStatus::done;

@@ -38,7 +38,7 @@ void protect_compared_files(const std::vector<Trial>& trials, const Request& req
   }
   read.erase(std::nullopt);
   for (const std::string& path : written) {
-    if (read.contains(identify_file(path)))
+    if (read.contains(identify_output(path)))
       throw bad_input("{} is a file that is being compared, so it is not overwritten; choose another name",
                       path);
   }

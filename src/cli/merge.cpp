@@ -10,15 +10,15 @@ namespace {
 
 ExitStatus merge(const Request& request) {
   if (request.inputs.empty()) throw bad_input("give the timings files to merge");
-  const std::optional<FileIdentity> target = identify_file(request.output);
+  const std::optional<FileIdentity> target = identify_output(request.output);
   for (const std::string& path : request.inputs) {
-    if (target && identify_file(path) == target)
+    if (target && identify_input(path) == target)
       throw bad_input("{} is one of the files being merged, so it is not overwritten; choose another name",
                       path);
   }
   const MergedTimings merged = merge_timings(request.inputs);
   write_file(request.output.empty() ? "-" : request.output, merged.text);
-  print_list("the run is incomplete", merged.problems);
+  print_list("not every frame is good", merged.problems);
   return merged.problems.empty() ? ExitStatus::done : ExitStatus::mismatch;
 }
 

@@ -38,11 +38,11 @@ void summarise(Console& console, const Plan& plan, const RunResult& result) {
   add(result.count(Status::skipped), "skipped {} up to date");
   add(result.fatal ? 0 : result.count(Status::pending), "stopped with {} still to do (--resume carries on)");
   add(compared([](const Comparison& each) { return each.problem.empty() && !each.updated; }),
-      "{} as the references are");
-  add(compared([](const Comparison& each) { return each.updated; }), "updated {} of the references");
-  if (plan.share().empty()) parts.emplace_back("this shard has no frames");
+      "matched the reference for {}");
+  add(compared([](const Comparison& each) { return each.updated; }), "updated the reference for {}");
+  if (plan.share().empty()) console.say("this shard has no frames");
   if (!parts.empty())
-    console.say(fmt::format("{} in {:.2f} s{}", joined(parts, "; "), elapsed_ms() / 1000,
+    console.say(fmt::format("{} ({:.2f} s{})", joined(parts, "; "), elapsed_ms() / 1000,
                             result.device ? " on " + result.device->renderer : ""));
 }
 
@@ -79,6 +79,7 @@ void add_render_commands(CLI::App& app, Action& chosen) {
       app, chosen, false, "Draw one image for each frame",
       {"headlight render bunny.obj", "headlight render knot --turntable 36 --size 320 -o knot.gif",
        "headlight render scene.json -D lighting_model=phong -o - | display",
+       R"(headlight render knot -D output.background=transparent -D 'output.layers=["depth","mask"]')",
        "find parts -name '*.stl' | headlight render --from - --size 256 -o 'thumbs/{path}.png' --resume"});
   add_command(app, chosen, true, "Draw the frames as a labelled sheet; by default ks x shininess on a sphere",
               {"headlight grid",

@@ -47,7 +47,9 @@ inline void read_materials(const Json& json, std::map<std::string, Material>& ma
 
 template <class T>
 void read_items(const Json& json, std::vector<T>& items, const Place& place) {
-  if (!json.is_array()) place.expected("a list", json);
+  if (!json.is_array())
+    place.expected(place.origin.command_line ? R"(a list in JSON, quoted as in '["a", "b"]')" : "a list",
+                   json);
   items.assign(json.size(), T{});
   for (std::size_t i = 0; i < items.size(); ++i) read_tree(json[i], items[i], place.at(std::to_string(i)));
 }

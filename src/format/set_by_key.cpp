@@ -157,12 +157,8 @@ struct Assignment {
 
 /// Every key that the word may have meant, with the path that it needs.
 [[noreturn]] void fail_unknown(std::string_view word, const Place& top) {
-  for (const auto& [found, owner] : {std::pair{has_key<Camera>(word), "camera"},
-                                     {has_key<Output>(word), "output"},
-                                     {has_key<Grid>(word), "grid"},
-                                     {has_key<Light>(word), "lights.0"}}) {
-    if (found) top.at(word).fail(fmt::format("unknown key; did you mean \"{}.{}\"?", owner, word));
-  }
+  if (const auto key = key_for_word(word))
+    top.at(word).fail(fmt::format("unknown key; did you mean \"{}\"?", *key));
   std::vector<std::string> keys = keys_of<Scene>();
   for (const auto& more : {keys_of<Material>(), keys_of<Object>()})
     keys.insert(keys.end(), more.begin(), more.end());
@@ -170,6 +166,18 @@ struct Assignment {
 }
 
 }  // namespace
+
+std::optional<std::string> key_for_word(std::string_view word) {
+  for (const auto& [found, owner] :
+       {std::pair{has_key<Scene>(word) || has_key<Material>(word) || has_key<Object>(word), ""},
+        {has_key<Camera>(word), "camera."},
+        {has_key<Output>(word), "output."},
+        {has_key<Grid>(word), "grid."},
+        {has_key<Light>(word), "lights.0."}}) {
+    if (found) return fmt::format("{}{}", owner, word);
+  }
+  return std::nullopt;
+}
 
 void set_by_key(Scene& scene, std::string_view key, const Json& value, const Origin& origin) {
   const std::vector<std::string_view> words = split(key, '.');

@@ -71,7 +71,7 @@ void classify(Texture& texture) {
 
 }  // namespace
 
-Image read_image(const std::string& path) {
+ImageFile read_image(const std::string& path) {
   const InputFile file(path);
   Encoded encoded(file.bytes(), path);
   if (std::int64_t{encoded.size.x} * encoded.size.y > limits::image_pixels) {
@@ -81,12 +81,14 @@ Image read_image(const std::string& path) {
   const bool opaque =
       encoded.channels % 2 == 1 &&
       file.bytes().substr(0, file.bytes().find("IDAT")).find("tRNS") == std::string_view::npos;
-  if (!file.bytes().starts_with("GIF")) return encoded.to_image(opaque ? 3 : 4);
+  if (!file.bytes().starts_with("GIF")) return {encoded.to_image(opaque ? 3 : 4), {}};
   glm::ivec2 size(0);
   int frames = 0;
-  Image::Bytes pixels = encoded.checked(stbi_load_gif_from_memory(encoded.data, encoded.length, nullptr,
+  int* durations = nullptr;
+  Image::Bytes pixels = encoded.checked(stbi_load_gif_from_memory(encoded.data, encoded.length, &durations,
                                                                   &size.x, &size.y, &frames, nullptr, 4));
-  return {{size.x, size.y * frames}, 4, std::move(pixels)};
+  const std::unique_ptr<int, Image::Free> owner(durations);
+  return {Image({size.x, size.y * frames}, 4, std::move(pixels)), {durations, durations + frames}};
 }
 
 Texture decode_texture(std::string_view bytes, const std::string& name) {

@@ -37,6 +37,13 @@ std::optional<ImageFormat> image_format_of(const std::string& path) {
   return std::nullopt;
 }
 
+void require_encodable(const std::string& path, glm::ivec2 size) {
+  constexpr int longest_jpeg_side = 65'500;  // libjpeg's JPEG_MAX_DIMENSION
+  if (std::max(size.x, size.y) > longest_jpeg_side && image_format_of(path) == ImageFormat::jpeg)
+    throw bad_input("{}: {} x {} is past the limit of 65,500 pixels a side for a JPEG; write a .png", path,
+                    size.x, size.y);
+}
+
 std::string stamp_comment(std::string_view stamp) { return fmt::format("{}{};", stamp_prefix, stamp); }
 
 std::string encode_image(const Image& image, ImageFormat format, std::string_view stamp) {

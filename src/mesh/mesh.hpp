@@ -54,6 +54,7 @@ struct Mesh {
   std::vector<std::uint8_t> triangle_flags;  // empty if every face is a triangle
   std::vector<Part> parts;
   bool closed = false;          // every shell is closed and wound outwards
+  bool one_shell = false;       // it is watertight and all of a piece
   bool colors_encoded = false;  // the file gave them as 8-bit sRGB
   bool colors_translucent = false;
 };

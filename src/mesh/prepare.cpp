@@ -119,7 +119,9 @@ std::vector<FaceRole> complete_surface(RawMesh& raw, const std::vector<Index>& s
     if (job == 2) roles = find_doubled_faces(by_site, raw.vertices.positions.size());
     if (job == 1) {
       watertight = is_watertight(by_site);
-      mesh.closed = watertight && is_wound_outwards(by_site, raw.vertices.positions);
+      const Shells shells = watertight ? survey_shells(by_site, raw.vertices.positions) : Shells{};
+      mesh.closed = shells.outwards;
+      mesh.one_shell = shells.count == 1;
     }
   });
   // A repeat may be what balanced an edge, and it is about to go.

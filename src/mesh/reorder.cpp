@@ -43,8 +43,9 @@ void sort_by_place(std::span<Index> indices, const Mesh& mesh) {
 }  // namespace
 
 void gather_scattered_triangles(Mesh& mesh) {
-  // Elsewhere the order decides which of two faces in one plane is seen, or which triangles make a polygon.
-  if (!mesh.closed || !mesh.triangle_flags.empty()) return;
+  // Where faces may overlap in one plane and look different, as an inlay does, the first in the file is seen.
+  if (!mesh.one_shell || !mesh.vertices.colors.empty() || !mesh.vertices.uv.empty()) return;
+  if (!mesh.triangle_flags.empty()) return;  // a polygon's triangles stay together
   for (const Part& part : mesh.parts) {
     const std::span<Index> indices = std::span(mesh.indices).subspan(part.first, part.count);
     if (is_scattered(indices, mesh.vertices.positions.size())) sort_by_place(indices, mesh);

@@ -135,7 +135,7 @@ bool is_watertight(const Faces& faces) {
   return balance == 0;
 }
 
-bool is_wound_outwards(const Faces& faces, const std::vector<glm::vec3>& positions) {
+Shells survey_shells(const Faces& faces, const std::vector<glm::vec3>& positions) {
   const std::vector<Index> shells = number_shells(faces, positions.size());
   std::vector<double> volumes(*std::max_element(shells.begin(), shells.end()) + 1);
   faces.for_each(
@@ -143,7 +143,9 @@ bool is_wound_outwards(const Faces& faces, const std::vector<glm::vec3>& positio
         volumes[shells[corners[0]]] += glm::dot(positions[corners[0]], area_vector(corners, positions));
       },
       positions);
-  return *std::min_element(volumes.begin(), volumes.end()) >= 0;
+  // A vertex that is no site has a number too, but no volume.
+  return {volumes.size() - static_cast<std::size_t>(std::count(volumes.begin(), volumes.end(), 0.0)),
+          *std::min_element(volumes.begin(), volumes.end()) >= 0};
 }
 
 }  // namespace headlight

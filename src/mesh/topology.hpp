@@ -17,7 +17,12 @@ std::vector<FaceRole> find_doubled_faces(const Faces& faces, std::size_t sites);
 /// Whether every edge is used as often in one direction as in the other.
 bool is_watertight(const Faces& faces);
 
-/// Whether each connected shell of a watertight mesh encloses a positive volume.
-bool is_wound_outwards(const Faces& faces, const std::vector<glm::vec3>& positions);
+struct Shells {
+  std::size_t count = 0;
+  bool outwards = false;  // each encloses a positive volume
+};
+
+/// The connected parts of a watertight mesh.
+Shells survey_shells(const Faces& faces, const std::vector<glm::vec3>& positions);
 
 }  // namespace headlight

@@ -4,6 +4,7 @@
 #include <span>
 #include <utility>
 
+#include "gl/context.hpp"
 #include "render/passes.hpp"
 
 namespace headlight {
@@ -11,6 +12,13 @@ namespace {
 
 /// Each light is compiled once for each place, so with more a batch takes longer to compile than it saves.
 constexpr std::size_t most_lights_in_a_batch = 4;
+constexpr int most_samples_in_a_batch = 2048 * 2048;  // which keeps its pictures within 64 MB
+
+bool suits_a_batch(const Scene& scene) {
+  const glm::ivec2 samples = frame_size(scene) * scene.output.antialias;
+  return samples.x * samples.y <= most_samples_in_a_batch &&
+         enabled_lights(scene).size() <= most_lights_in_a_batch;
+}
 
 /// What relight.frag must read. Vertex colours and kd_map arrive as one tint.
 std::uint32_t relight_features(const Scene& scene, const Stage& stage) {
@@ -65,7 +73,7 @@ void Relighter::add(Drawing& drawing, std::optional<int> place, const std::share
   if (tile_.drawn.empty()) return fetch_picture(kit_.timeline, picture_, 0, tile_, result);
   const Scene& scene = drawing.scene;
   const std::vector<Look>& looks = drawing.stage.looks;
-  if (!kit_.software || enabled_lights(scene).size() > most_lights_in_a_batch) place.reset();
+  if (!kit_.software || !suits_a_batch(scene)) place.reset();
   const std::size_t places = place ? frames_per_batch : 1;
   if (!waiting_) {
     const std::uint32_t features = relight_features(scene, drawing.stage) | (place ? batched : 0U);
@@ -106,6 +114,18 @@ void Relighter::then(std::function<void()> action) {
 void Relighter::light() {
   if (!waiting_) return;
   const Batch batch = *std::exchange(waiting_, std::nullopt);
+  try {
+    light_and_fetch(batch);
+    require_no_gl_error();
+  } catch (...) {
+    for (const std::shared_ptr<Rendered>& result : batch.results) {
+      if (result) result->failure = current_error();
+    }
+  }
+  for (const auto& action : batch.actions) kit_.timeline.then(action);
+}
+
+void Relighter::light_and_fetch(const Batch& batch) {
   const std::vector<std::shared_ptr<Rendered>>& results = batch.results;
   FrameTimes shared;
   relight_pass(batch, results.size() == 1 ? results[0]->times : shared);
@@ -116,7 +136,6 @@ void Relighter::light() {
       add_time(results[place]->times.passes, pass.name, pass.ms / static_cast<double>(frames));
     fetch_picture(kit_.timeline, *batch.target, static_cast<int>(place), tile_, results[place]);
   }
-  for (const auto& action : batch.actions) kit_.timeline.then(action);
 }
 
 void Relighter::relight_pass(const Batch& batch, FrameTimes& times) {

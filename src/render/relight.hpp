@@ -9,7 +9,7 @@
 
 namespace headlight {
 
-/// The materials of this many frames fill the varyings that shaders/rows.glsl has.
+/// The materials of this many frames fill the varyings. shaders/rows.glsl and relight.frag follow it.
 constexpr int frames_per_batch = 4;
 
 /// What a frame shares with its neighbours in the plan.
@@ -39,7 +39,8 @@ class Relighter {
   /// Puts `action` on the timeline after the frames that have been added.
   void then(std::function<void()> action);
 
-  /// Lights the frames that wait. Call before a frame that does not join them changes any state.
+  /// Lights the frames that wait, or sets their `failure`. Call before a frame that does not join them
+  /// changes any state.
   void light();
 
  private:
@@ -53,6 +54,7 @@ class Relighter {
   };
 
   const Target& batch_target(Drawing& drawing);
+  void light_and_fetch(const Batch& batch);
   void relight_pass(const Batch& batch, FrameTimes& times);
 
   Toolkit& kit_;

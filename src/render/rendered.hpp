@@ -1,6 +1,7 @@
 // A frame, once it has come back from the device.
 #pragma once
 
+#include "base/error.hpp"
 #include "gl/timeline.hpp"
 #include "render/bounds.hpp"
 
@@ -24,6 +25,7 @@ struct Rendered {
   Invocations invocations;
   Blankness blankness;  // has a reason only if nothing is visible
   std::vector<std::string> warnings;
+  std::optional<Error> failure;  // of a pass that it shared with other frames
 };
 
 }  // namespace headlight

@@ -20,7 +20,8 @@ std::tuple<bool, int, bool, bool> traits_of(const Light* light) {
           light->ambient.value != glm::dvec3(0)};
 }
 
-/// The first few are written out. Of the rest, alike ones share a loop, or compiling 64 would take a second.
+/// The first few, among them all that shaders/rows.glsl carries, are written out. Of the rest, alike ones
+/// share a loop, or compiling 64 would take a second.
 constexpr std::size_t unrolled_lights = 4;
 
 /// As the shaders number them. Those with shadows keep their order among themselves.

@@ -39,7 +39,7 @@ std::string picture(const Image& image, int longest, std::string_view role) {
 
 std::optional<Image> try_to_read(const std::string& path) {
   try {
-    return path.empty() ? std::nullopt : std::optional(read_image(path));
+    return path.empty() ? std::nullopt : std::optional(read_image(path).image);
   } catch (const Error&) {
     return std::nullopt;  // the entry's own message says so
   }

@@ -17,6 +17,24 @@ bool supersedes(const Json& later, const Json& earlier) {
   return later["status"] == "mismatch" || place(later) >= place(earlier);
 }
 
+/// Puts back what a resumed run kept of the file that it replaced. Returns that, for its device.
+std::optional<Json> restore_earlier(Json& frame) {
+  if (!frame.contains("earlier")) return std::nullopt;
+  Json earlier = std::move(frame["earlier"]);
+  frame.erase("earlier");
+  if (frame["status"] == "skipped") frame["status"] = "ok";
+  for (const char* key : {"ms", "passes", "cpu"}) frame[key] = earlier[key];
+  return earlier;
+}
+
+/// The first device is the merged file's. A frame that `source` drew on another says so itself.
+void settle_device(Json& frame, const Json& source, Json& merged) {
+  const Json device = source.value("device", Json());
+  if (device.is_null() || device == merged["device"]) return;
+  Json& owner = merged["device"].is_null() ? merged : frame;
+  owner.update({{"device", device}, {"clock", source.value("clock", Json())}});
+}
+
 void add_setup(Json& sum, const Json& steps) {
   for (const Json& step : steps) {
     const auto same = std::find_if(sum.begin(), sum.end(),
@@ -69,12 +87,9 @@ MergedTimings merge_timings(const std::vector<std::string>& paths) {
       merged["total_ms"] = merged["total_ms"].get<double>() + part["total_ms"].get<double>();
       add_setup(merged["setup"], part["setup"]);
     }
-    if (merged["device"].is_null()) {
-      for (const char* key : {"device", "clock"}) merged[key] = part[key];
-    }
     for (Json& frame : own_frames) {
-      if (!part["device"].is_null() && part["device"] != merged["device"])
-        frame.update({{"device", part["device"]}, {"clock", part["clock"]}});
+      const std::optional<Json> earlier = restore_earlier(frame);
+      settle_device(frame, earlier ? *earlier : part, merged);
       Json& kept = frames[frame["index"].get<std::size_t>()];
       if (kept.is_null() || supersedes(frame, kept)) kept = std::move(frame);
     }

@@ -31,6 +31,7 @@ inline Json read_timings(const std::string& path) {
                                frame.at("status").get<std::string>(), frame.value("error", ""),
                                frame.value("ms", 0.0), frame.value("min", 0.0), frame.value("p95", 0.0));
       require_steps(frame.value("passes", Json::array()));
+      if (frame.contains("earlier")) require_steps(frame["earlier"].at("passes"));
     }
   } catch (const Json::exception& error) {
     const std::string_view text = error.what();

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "base/output_file.hpp"
-#include "report/timings.hpp"
+#include "report/timings_read.hpp"
 
 namespace headlight {
 namespace {
@@ -22,8 +22,29 @@ std::string steps_text(const StepTimes& steps, const Spread* spread) {
   return text + "]";
 }
 
-std::string frame_text(const Plan& plan, const Product& product, std::size_t index,
-                       const FrameResult& frame) {
+/// What the file at `path` measured of this plan's frames, by index. A resumed run is about to replace it,
+/// and will not draw them again.
+std::map<std::size_t, std::string> earlier_measurements(const std::string& path, const Plan& plan) {
+  std::map<std::size_t, std::string> measurements;
+  if (!plan.request.resume || !identify_output(path)) return measurements;
+  try {
+    const Json timings = read_timings(path);
+    if (timings["plan"]["hash"] != plan.hash) return measurements;
+    for (const Json& frame : timings["frames"]) {
+      Json measured = frame.value("earlier", Json());
+      if (!frame.value("passes", Json()).empty() && !frame.contains("runs")) {
+        measured = {{"device", timings["device"]}, {"clock", timings["clock"]}};
+        for (const char* key : {"ms", "passes", "cpu"}) measured[key] = frame.value(key, Json());
+      }
+      if (!measured.is_null()) measurements[frame["index"]] = json_text(measured);
+    }
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): it is no timings file, so it holds none
+  }
+  return measurements;
+}
+
+std::string frame_text(const Plan& plan, const Product& product, std::size_t index, const FrameResult& frame,
+                       const std::string& earlier) {
   const Spread* spread = frame.spread.get();
   const bool has_output = spread == nullptr && !product.output.path.empty();
   std::string text = fmt::format(R"({{"index": {}, "input": {}, "output": {}, "status": "{}", "ms": {:.6f})",
@@ -40,6 +61,7 @@ std::string frame_text(const Plan& plan, const Product& product, std::size_t ind
   if (!frame.message.empty())
     text += fmt::format(R"(, "{}": {})", frame.status == Status::failed ? "error" : "mismatch",
                         quoted_text(frame.message));
+  if (!earlier.empty() && frame.passes.empty()) text += R"(, "earlier": )" + earlier;
   text += R"(, "parameters": {)";
   for (const Parameter& parameter : plan.parameters(index)) {
     text += fmt::format("{}{}: {}", text.back() == '{' ? "" : ", ", quoted_text(parameter.axis->name),
@@ -60,6 +82,7 @@ void write_timings(const std::string& path, const Plan& plan, const RunResult& r
   StepTimes setup{{"context", 0}, {"load", 0}, {"compile", 0}};
   for (const StepTime& step : result.setup) add_time(setup, step.name, step.ms);
 
+  std::map<std::size_t, std::string> earlier = earlier_measurements(path, plan);
   OutputFile file(path);
   std::string text = fmt::format(R"({{
   "format": {},
@@ -74,7 +97,8 @@ void write_timings(const std::string& path, const Plan& plan, const RunResult& r
   for (const Product& product : plan.share()) {
     for (std::size_t index = product.first; index < product.first + product.count; ++index) {
       text += index == result.first_frame ? "\n    " : ",\n    ";
-      text += frame_text(plan, product, index, result.frames[index - result.first_frame]);
+      text += frame_text(plan, product, index, result.frames[index - result.first_frame],
+                         earlier.contains(index) ? earlier[index] : "");
       if (text.size() > 65536) file.write(std::exchange(text, ""));
     }
   }
