@@ -24,11 +24,13 @@ string(REGEX MATCH "libassimp\\.so\\.[0-9]+" assimp_soname "${assimp_headers}")
 
 # --reproducible makes glad use its own copy of the specification instead of the network.
 find_program(glad_python python3 HINTS /usr/bin REQUIRED)
-set(glad_folder ${PROJECT_BINARY_DIR}/glad)
+set(glad_extensions GL_AMD_pinned_memory,GL_ARB_pipeline_statistics_query)
+string(MD5 glad_version ${glad_extensions})
+set(glad_folder ${PROJECT_BINARY_DIR}/glad-${glad_version})
 if(NOT EXISTS ${glad_folder}/src/gl.c)
   execute_process(
     COMMAND ${glad_python} -m glad --quiet --reproducible --api gl:core=4.5
-            --extensions GL_ARB_pipeline_statistics_query --out-path ${glad_folder} c
+            --extensions ${glad_extensions} --out-path ${glad_folder} c
     COMMAND_ERROR_IS_FATAL ANY)
 endif()
 add_library(glad STATIC ${glad_folder}/src/gl.c)

@@ -17,20 +17,31 @@ namespace {
 /// shaders/mesh.vert's locations.
 enum Attribute : std::uint8_t { position, normal, uv, uv2, color, tangent, centre, outline };
 
+/// A buffer that is `values` themselves, and so may be drawn from only while they live.
+template <class T>
+GlBuffer borrow_buffer(const std::vector<T>& values) {
+  GlBuffer buffer(glCreateBuffers);
+  glBindBuffer(GL_EXTERNAL_VIRTUAL_MEMORY_BUFFER_AMD, buffer.name());
+  glBufferData(GL_EXTERNAL_VIRTUAL_MEMORY_BUFFER_AMD, static_cast<GLsizeiptr>(values.size() * sizeof(T)),
+               values.data(), GL_STATIC_DRAW);
+  return buffer;
+}
+
 template <class Vector>
-void attach(DeviceMesh& device, Attribute attribute, const std::vector<Vector>& values) {
+void attach(DeviceMesh& device, Attribute attribute, const std::vector<Vector>& values,
+            bool borrowed = false) {
   if (values.empty()) return;
+  device.buffers.push_back(borrowed ? borrow_buffer(values) : make_buffer(values));
   const GLuint array = device.array.name();
-  glVertexArrayVertexBuffer(array, attribute, device.buffers.emplace_back(make_buffer(values)).name(), 0,
-                            sizeof(Vector));
+  glVertexArrayVertexBuffer(array, attribute, device.buffers.back().name(), 0, sizeof(Vector));
   glVertexArrayAttribFormat(array, attribute, Vector::length(), GL_FLOAT, GL_FALSE, 0);
   glEnableVertexArrayAttrib(array, attribute);
 }
 
-DeviceMesh upload(const Mesh& mesh, const CornerNeeds& needs) {
+DeviceMesh upload(const Mesh& mesh, const CornerNeeds& needs, bool borrows) {
   DeviceMesh device{GlVertexArray(glCreateVertexArrays), {}, {}};
   const auto attach_shared = [&]<class Vector>(Attribute attribute, const std::vector<Vector>& values) {
-    if (!needs.any() || values.empty()) return attach(device, attribute, values);
+    if (!needs.any() || values.empty()) return attach(device, attribute, values, borrows);
     std::vector<Vector> unshared(mesh.indices.size());
     std::transform(mesh.indices.begin(), mesh.indices.end(), unshared.begin(),
                    [&](Index vertex) { return values[vertex]; });
@@ -108,7 +119,7 @@ DeviceMesh& Resources::mesh(const std::shared_ptr<const Mesh>& mesh, const Corne
                             bool with_indices) {
   auto found = meshes_.find({mesh.get(), needs});
   if (found == meshes_.end()) {
-    Copy<DeviceMesh> copy{{mesh}, upload(*mesh, needs)};
+    Copy<DeviceMesh> copy{{mesh}, upload(*mesh, needs, borrows_)};
     require_no_gl_error();
     found = meshes_.emplace(std::pair(mesh.get(), needs), std::move(copy)).first;
   }

@@ -41,6 +41,9 @@ class StreamedIndices {
 
 class Resources {
  public:
+  /// llvmpipe can read a mesh's vertices where they are, and has finished with them when a pass ends.
+  explicit Resources(bool software) : borrows_(software && GLAD_GL_AMD_pinned_memory != 0) {}
+
   /// With any `needs`, the vertices are unshared: one for each of the mesh's indices, in their order.
   DeviceMesh& mesh(const std::shared_ptr<const Mesh>& mesh, const CornerNeeds& needs, bool with_indices);
 
@@ -58,6 +61,7 @@ class Resources {
     T value;
   };
 
+  bool borrows_;
   std::map<std::pair<const Mesh*, CornerNeeds>, Copy<DeviceMesh>> meshes_;
   std::map<std::pair<std::vector<const Texture*>, bool>, Copy<GlTexture>> textures_;
   std::map<std::tuple<Wrap, Wrap, Filter>, GlSampler> samplers_;

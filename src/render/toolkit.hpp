@@ -14,7 +14,7 @@ namespace headlight {
 struct Toolkit {
   const bool software;
   Programs programs{software ? "#define SOFTWARE\n" : ""};
-  Resources resources{};
+  Resources resources{software};
   Timeline timeline{!software};
   GlVertexArray no_vertices{glCreateVertexArrays};
   StreamedIndices culled_indices{};

@@ -183,8 +183,15 @@ std::vector<Slice> cut_into_slices(const MeshFile& file, RawMesh& mesh) {
   mesh.vertices.positions.resize(total.positions);
   mesh.vertices.uv.resize(total.uv);
   mesh.vertices.normals.resize(total.normals);
-  mesh.faces.corners.reserve(3 * face_count);
   return slices;
+}
+
+/// Touches the memory too, so that its page faults do not hold up the joining of the slices, which is serial.
+void make_room_for_faces(const std::vector<Slice>& slices, Faces& faces) {
+  std::size_t count = 0;
+  for (const Slice& slice : slices) count += slice.face_count;
+  faces.corners.resize(3 * count);
+  faces.corners.clear();
 }
 
 void append_indices(std::vector<Index>& all, const std::vector<Index>& more, std::size_t corners_before) {
@@ -256,7 +263,10 @@ RawModel read_obj(const MeshFile& file) {
   RawMesh mesh;
   mesh.origin = file.origin;
   std::vector<Slice> slices = cut_into_slices(file, mesh);
-  parallel_for(slices.size(), [&](std::size_t i) { SliceReader(slices[i], mesh).read(); });
+  parallel_for(slices.size() + 1, [&](std::size_t job) {
+    if (job == 0) return make_room_for_faces(slices, mesh.faces);
+    SliceReader(slices[job - 1], mesh).read();
+  });
   for (const Slice& slice : slices) {
     add_runs(slice, materials, mesh);
     append_indices(mesh.indexed.uv, slice.indexed.uv, mesh.faces.corners.size());
