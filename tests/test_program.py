@@ -64,8 +64,9 @@ def test_auto_takes_the_first_gpu_that_cuda_visible_devices_names(headlight, mon
     assert set(headlight.run("render", "cube", "--size", 8, env=env).stdout.decode()) == {chosen}
 
 
-def test_a_gpu_that_cuda_visible_devices_hides_is_never_opened(headlight):
-    env = {**FAKE_NVIDIA, "CUDA_VISIBLE_DEVICES": ""}
+@pytest.mark.parametrize("visible", ["", "-1", "7"])
+def test_a_gpu_that_cuda_visible_devices_hides_is_never_opened(headlight, visible):
+    env = {**FAKE_NVIDIA, "CUDA_VISIBLE_DEVICES": visible}
     result = headlight.run("render", "cube", "--device", "gpu", env=env, status=3)
     assert result.stdout == b"" and result.stderr.count("hidden by CUDA_VISIBLE_DEVICES") == 3
 

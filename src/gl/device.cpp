@@ -54,8 +54,10 @@ Candidate describe(EGLDeviceEXT device) {
     // EGL lists every GPU, in its own order, but only those that CUDA may see have a CUDA number.
     EGLAttrib number = -1;
     const auto query = egl_function<PFNEGLQUERYDEVICEATTRIBEXTPROC>("eglQueryDeviceAttribEXT");
-    const bool masked = std::getenv("CUDA_VISIBLE_DEVICES") != nullptr;  // asking starts CUDA, which is slow
-    candidate.hidden = masked && (query(device, EGL_CUDA_DEVICE_NV, &number) == EGL_FALSE || number < 0);
+    if (const char* visible = std::getenv("CUDA_VISIBLE_DEVICES")) {  // asking starts CUDA, which is slow
+      const bool names_none = *visible == '\0' || *visible == '-';
+      candidate.hidden = names_none || query(device, EGL_CUDA_DEVICE_NV, &number) == EGL_FALSE || number < 0;
+    }
     candidate.rank = candidate.hidden ? -1 : static_cast<int>(number) - last_rank;
     candidate.name = "NVIDIA GPU";
   }
