@@ -2,8 +2,9 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
+#include "base/input_file.hpp"
 #include "base/output_file.hpp"
-#include "report/timings_read.hpp"
+#include "report/timings.hpp"
 
 namespace headlight {
 namespace {
@@ -27,20 +28,30 @@ std::string steps_text(const StepTimes& steps, const Spread* spread) {
 std::map<std::size_t, std::string> earlier_measurements(const std::string& path, const Plan& plan) {
   std::map<std::size_t, std::string> measurements;
   if (!plan.request.resume || !identify_output(path)) return measurements;
-  try {
-    const Json timings = read_timings(path);
-    if (timings["plan"]["hash"] != plan.hash) return measurements;
-    for (const Json& frame : timings["frames"]) {
-      Json measured = frame.value("earlier", Json());
-      if (!frame.value("passes", Json()).empty() && !frame.contains("runs")) {
-        measured = {{"device", timings["device"]}, {"clock", timings["clock"]}};
-        for (const char* key : {"ms", "passes", "cpu"}) measured[key] = frame.value(key, Json());
-      }
-      if (!measured.is_null()) measurements[frame["index"]] = json_text(measured);
+  Json source = Json::object();  // the device and the clock, which come before the frames
+  std::string key;
+  // Each frame is dropped as soon as it is parsed, since a tree of them all would take 4 kB a frame.
+  const auto visit = [&](int depth, Json::parse_event_t event, Json& value) {
+    using Event = Json::parse_event_t;
+    if (depth == 1 && event == Event::key) key = value;
+    if (depth == 1 && (event == Event::value || event == Event::object_end) &&
+        (key == "device" || key == "clock"))
+      source[key] = value;
+    if (depth != 2 || event != Event::object_end || key != "frames") return true;
+    Json& measured = value["earlier"];
+    if (!value.value("passes", Json()).empty() && !value.contains("runs")) {
+      measured = source;
+      for (const char* name : {"ms", "passes", "cpu"}) measured[name] = value.at(name);
     }
-  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): it is no timings file, so it holds none
+    if (!measured.is_null()) measurements[value.at("index")] = json_text(measured);
+    return false;
+  };
+  try {
+    const Json rest = Json::parse(InputFile(path).bytes(), visit);
+    if (rest.at("plan").at("hash") == plan.hash) return measurements;
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): it is no timings file, so it holds none
   }
-  return measurements;
+  return {};
 }
 
 std::string frame_text(const Plan& plan, const Product& product, std::size_t index, const FrameResult& frame,
