@@ -134,9 +134,10 @@ def test_translucent_surfaces_at_one_depth_all_show_in_any_order(headlight):
     assert (first == second).all() and largest_difference(first.sum(2), 0.75 * 255) <= 1
 
 
-def test_more_fragments_than_one_buffer_holds(headlight):
+@pytest.mark.parametrize("env", [{}, {"HEADLIGHT_TREAT_AS_GPU": "1"}])
+def test_more_fragments_than_one_buffer_holds(headlight, env):
     cards = [card(z=i / 10, kd=1, opacity=0.1) for i in range(9)]
-    picture = headlight.draw(head_on(*cards, size=1100, lighting_model="unlit"))
+    picture = headlight.draw(head_on(*cards, size=1100, lighting_model="unlit"), env=env)
     assert largest_difference(picture, 255 * (1 - 0.9 ** 9)) <= 1
 
 

@@ -42,7 +42,7 @@ void summarise(Console& console, const Plan& plan, const RunResult& result) {
   add(compared([](const Comparison& each) { return each.updated; }), "updated the reference for {}");
   if (plan.share().empty()) console.say("this shard has no frames");
   if (!parts.empty())
-    console.say(fmt::format("{} ({:.2f} s{})", joined(parts, "; "), elapsed_ms() / 1000,
+    console.say(fmt::format("{}; took {:.2f} s{}", joined(parts, "; "), elapsed_ms() / 1000,
                             result.device ? " on " + result.device->renderer : ""));
 }
 

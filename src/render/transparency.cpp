@@ -62,6 +62,7 @@ void Transparency::draw(Drawing& drawing, const Shot& shot, const Target& pictur
     const auto words =
         static_cast<GLsizeiptr>(header_words + static_cast<std::size_t>(size.x) * (first + rows));
     const auto empty_lists = [&] {
+      glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);  // the rows before may still be blending from them
       glClearNamedBufferSubData(heads_.name(), GL_R32UI, 0, 4 * words, GL_RED_INTEGER, GL_UNSIGNED_INT,
                                 nullptr);
     };
