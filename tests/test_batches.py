@@ -292,3 +292,19 @@ def test_a_file_on_standard_input_is_never_overwritten(headlight):
 def test_a_hangup_stops_a_run_in_good_order(headlight):
     assert stop_midway(headlight, signal.SIGHUP) == 128 + signal.SIGHUP
     assert {frame["status"] for frame in headlight.json("first.json")["frames"]} == {"ok", "pending"}
+
+
+def test_a_png_has_the_same_bytes_whichever_thread_compresses_it(headlight):
+    scene = headlight.write("s.json", head_on(card()))
+    for run in range(20):  # each thread's compressor lies at another address
+        headlight.run("render", scene, "--sweep", "ks=0:0:200", "-j", 128, "--no-timings",
+                      "-o", f"out/{run}-{{index}}.png")
+    assert len(headlight.files("out")) == 4000 and len(set(headlight.files("out").values())) == 1
+
+
+@pytest.mark.parametrize("size", [1, 2, 591, 592, 1100])  # about where a picture takes a second piece of deflate
+def test_noise_survives_compression(headlight, size):
+    noise = np.random.default_rng(size).integers(0, 256, (size, size, 3))
+    scene = head_on(card(kd_map=headlight.write("noise.png", noise), filter="nearest"), size=size,
+                    lighting_model="unlit")
+    assert (headlight.draw(scene) == noise).all()

@@ -21,13 +21,15 @@ std::string big_endian(std::uint32_t value) {
           static_cast<char>(value)};
 }
 
-/// A full flush ends the piece on a byte and shares nothing with the next, so pieces can be joined.
+/// A flush ends the piece on a byte, so pieces can be joined. The byte before it must be in the stream
+/// already: with no history, ISA-L 2.30 hashes its stream's address as data, and one run in a hundred gives
+/// other bytes.
 std::string deflate_piece(std::span<unsigned char> piece, bool last) {
   thread_local std::vector<std::uint8_t> workspace(ISAL_DEF_LVL1_DEFAULT);
   thread_local std::vector<std::uint8_t> packed;
   thread_local const auto stream = std::make_unique<isal_zstream>();
   packed.resize(std::max(packed.size(), piece.size() + piece.size() / 16 + 1024));
-  isal_deflate_stateless_init(stream.get());
+  isal_deflate_init(stream.get());
   stream->level = 1;
   stream->level_buf = workspace.data();
   stream->level_buf_size = static_cast<std::uint32_t>(workspace.size());
@@ -36,8 +38,12 @@ std::string deflate_piece(std::span<unsigned char> piece, bool last) {
   stream->next_out = packed.data();
   stream->avail_out = static_cast<std::uint32_t>(packed.size());
   stream->end_of_stream = last ? 1 : 0;
-  stream->flush = last ? NO_FLUSH : FULL_FLUSH;
-  if (isal_deflate_stateless(stream.get()) != COMP_OK) throw system_failure("cannot compress a PNG");
+  stream->flush = last ? NO_FLUSH : SYNC_FLUSH;
+  if (isal_deflate_set_dict(stream.get(), piece.data() - 1, 1) != COMP_OK ||
+      isal_deflate(stream.get()) != COMP_OK ||
+      stream->internal_state.state != (last ? ZSTATE_END : ZSTATE_NEW_HDR)) {
+    throw system_failure("cannot compress a PNG");
+  }
   return {reinterpret_cast<const char*>(packed.data()), stream->total_out};
 }
 
@@ -45,13 +51,14 @@ std::string deflate_piece(std::span<unsigned char> piece, bool last) {
 /// do not depend on the number of threads.
 unsigned char* zlib_compress(unsigned char* data, int size, int* packed_size, int /*quality*/) {
   constexpr std::size_t piece_bytes = std::size_t{1} << 20;
-  const std::span all(data, static_cast<std::size_t>(size));
-  std::vector<std::string> pieces((all.size() - 1) / piece_bytes + 1);
-  parallel_ranges(all.size(), piece_bytes, [&](std::size_t first, std::size_t end) {
-    pieces[first / piece_bytes] = deflate_piece(all.subspan(first, end - first), end == all.size());
+  const std::span rest(data + 1, static_cast<std::size_t>(size) - 1);
+  std::vector<std::string> pieces((rest.size() - 1) / piece_bytes + 1);
+  parallel_ranges(rest.size(), piece_bytes, [&](std::size_t first, std::size_t end) {
+    pieces[first / piece_bytes] = deflate_piece(rest.subspan(first, end - first), end == rest.size());
   });
-  pieces.insert(pieces.begin(), "\x78\x01");
-  pieces.push_back(big_endian(isal_adler32(1, data, all.size())));
+  // The header, and the first byte as a stored block (RFC 1951).
+  pieces.insert(pieces.begin(), std::string("\x78\x01\x00\x01\x00\xFE\xFF", 7) + static_cast<char>(data[0]));
+  pieces.push_back(big_endian(isal_adler32(1, data, size)));
 
   std::size_t total = 0;
   for (const std::string& piece : pieces) total += piece.size();
