@@ -86,9 +86,8 @@ std::string encode_png(const Image& image, std::string_view comment) {
   constexpr int up_filter = 2;  // nearly as small as trying all five on each row, at a fifth of the time
   [[maybe_unused]] static const int filter = stbi_write_force_png_filter = up_filter;
   int size = 0;
-  const std::unique_ptr<unsigned char, decltype(&std::free)> data(
-      stbi_write_png_to_mem(image.at(0, 0), 0, image.size().x, image.size().y, image.channels(), &size),
-      std::free);
+  const Image::Bytes data(
+      stbi_write_png_to_mem(image.at(0, 0), 0, image.size().x, image.size().y, image.channels(), &size));
   if (!data) throw std::bad_alloc();
 
   constexpr std::size_t after_header_chunk = 33;

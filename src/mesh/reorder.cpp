@@ -18,7 +18,7 @@ bool is_scattered(std::span<const Index> indices, std::size_t vertex_count) {
   return meshopt_analyzeVertexCache(middle, sampled_indices, vertex_count, 256, 0, 0).acmr > 1.3F;
 }
 
-/// A counting sort by the cell of a coarse grid. meshoptimizer's orders are better, but take five times as
+/// A counting sort by the cell of a coarse grid. meshoptimizer's orders are better, but take several times as
 /// long.
 void sort_by_place(std::span<Index> indices, const Mesh& mesh) {
   constexpr double triangles_per_cell = 128;

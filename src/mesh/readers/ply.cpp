@@ -143,8 +143,8 @@ class ElementReader {
     return least_bytes == 0 ? 0 : checked_count(element_.count, least_bytes, things, source_);
   }
 
-  // Large binary files mostly hold nothing but float positions and triangles, which these two read four times
-  // as fast. Each returns how many records it took.
+  // Large binary files mostly hold nothing but float positions and triangles, which these two read several
+  // times as fast. Each returns how many records it took.
   std::size_t read_bare_positions(std::size_t count) {
     if constexpr (!is_text) {
       const auto is_float = [](const PlyProperty& property) { return property.type == PlyType::float32; };
@@ -165,6 +165,8 @@ class ElementReader {
       if (strips_ || slots_.size() > 1 || list.count_type != PlyType::uint8 || list.type != PlyType::int32 ||
           !mesh_.faces.ends.empty())
         return 0;
+      constexpr std::size_t record_bytes = 1 + 3 * sizeof(std::int32_t);
+      count = std::min(count, source_.remaining() / record_bytes);  // a cut file must not cost its full size
       std::vector<Index>& all = mesh_.faces.corners;
       all.resize(all.size() + 3 * count);
       auto next = all.end() - static_cast<std::ptrdiff_t>(3 * count);
@@ -172,7 +174,7 @@ class ElementReader {
         for (int i = 0; i < 3; ++i) *next++ = checked_index(ahead.read<std::int32_t>(), vertex_count_, ahead);
       }
       all.erase(next, all.end());
-      source_.skip(taken * (1 + 3 * sizeof(std::int32_t)));
+      source_.skip(taken * record_bytes);
     }
     return taken;
   }
