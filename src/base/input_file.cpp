@@ -1,15 +1,13 @@
 #include "base/input_file.hpp"
 
 #include <fcntl.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
-#include <memory>
 #include <system_error>
 
-#include "base/error.hpp"
+#include "base/file_mapping.hpp"
 #include "base/text.hpp"
 
 namespace headlight {
@@ -19,32 +17,71 @@ Error unreadable(const std::string& path, int code) {
   return bad_input("cannot read {}: {}", path, error_text(code));
 }
 
+class Descriptor {
+ public:
+  /// `number` is what open() or dup() returned for `path`.
+  Descriptor(int number, const std::string& path) : number_(number) {
+    if (number < 0) throw unreadable(path, errno);
+  }
+  ~Descriptor() { close(number_); }
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+
+  [[nodiscard]] int number() const { return number_; }
+
+  /// The size and the time of the last write, which together change whenever the contents do.
+  [[nodiscard]] std::tuple<off_t, time_t, long> version() const {
+    struct stat info {};
+    fstat(number_, &info);
+    return {info.st_size, info.st_mtim.tv_sec, info.st_mtim.tv_nsec};
+  }
+
+ private:
+  int number_;
+};
+
 }  // namespace
 
-InputFile::InputFile(const std::string& path) {
-  const int descriptor = path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) throw unreadable(path, errno);
-  const std::unique_ptr<const int, void (*)(const int*)> closer(&descriptor, [](const int* d) { close(*d); });
-
-  struct stat info {};
-  if (path != "-" && fstat(descriptor, &info) == 0 && S_ISREG(info.st_mode) && info.st_size > 0) {
-    const auto size = static_cast<std::size_t>(info.st_size);
-    void* mapping = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
-    if (mapping == MAP_FAILED) throw unreadable(path, errno);
-    mapping_ = mapping;
-    bytes_ = {static_cast<const char*>(mapping), size};
-    return;
-  }
+std::string read_file(const std::string& path) {
+  const Descriptor file(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC), path);
+  std::string bytes;
+  bytes.reserve(std::get<0>(file.version()));
   std::array<char, 65536> buffer{};
-  while (const ssize_t count = read(descriptor, buffer.data(), buffer.size())) {
+  while (const ssize_t count = read(file.number(), buffer.data(), buffer.size())) {
     if (count < 0) throw unreadable(path, errno);
-    streamed_.append(buffer.data(), static_cast<std::size_t>(count));
+    bytes.append(buffer.data(), static_cast<std::size_t>(count));
   }
-  bytes_ = streamed_;
+  return bytes;
 }
 
-InputFile::~InputFile() {
-  if (mapping_ != nullptr) munmap(mapping_, bytes_.size());
+void use_regular_file(const std::string& path, const std::function<void(std::string_view)>& use) {
+  struct stat info {};
+  if (stat(path.c_str(), &info) != 0) throw unreadable(path, errno);
+  if (!S_ISREG(info.st_mode)) throw bad_input("cannot read {}: it is not a regular file", path);
+  // Without O_NONBLOCK, a FIFO that has just taken the file's place would hang the run.
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK), path);
+  const auto version = file.version();
+  const FileMapping mapping(file.number(), std::get<0>(version), path);
+  const auto require_unchanged = [&] {
+    if (mapping.lost_pages() || file.version() != version) throw changed_while_read(path);
+  };
+  try {
+    use(mapping.bytes());
+  } catch (const Error&) {
+    require_unchanged();  // a change is the real cause of whatever `use` found wrong
+    throw;
+  }
+  require_unchanged();
+}
+
+std::string read_regular_file(const std::string& path) {
+  std::string copy;
+  use_regular_file(path, [&](std::string_view bytes) { copy = bytes; });
+  return copy;
+}
+
+Error changed_while_read(const std::string& path) {
+  return bad_input("{} changed while it was being read; run again once it is saved", path);
 }
 
 void require_readable(const std::string& path) {

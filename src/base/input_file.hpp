@@ -6,28 +6,28 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <functional>
+
+#include "base/error.hpp"
 
 namespace headlight {
 
 namespace fs = std::filesystem;
 
-/// A whole file in memory: mapped if it is a regular file, else read. "-" is standard input.
-class InputFile {
- public:
-  explicit InputFile(const std::string& path);
-  ~InputFile();
-  InputFile(const InputFile&) = delete;
-  InputFile& operator=(const InputFile&) = delete;
+/// Reads a file of any kind to its end, so it may be a pipe. "-" is standard input.
+std::string read_file(const std::string& path);
 
-  [[nodiscard]] std::string_view bytes() const { return bytes_; }
+/// Calls `use` with the bytes of a regular file, which are mapped and not copied. A device or a FIFO is
+/// refused without being opened. If another program saves over the file meanwhile, `use` may see zeros, and
+/// this throws an Error that says so.
+void use_regular_file(const std::string& path, const std::function<void(std::string_view)>& use);
 
- private:
-  void* mapping_ = nullptr;
-  std::string streamed_;
-  std::string_view bytes_;
-};
+/// A copy of what use_regular_file() gives.
+std::string read_regular_file(const std::string& path);
 
-/// Throws what InputFile would if the file cannot be opened, without reading it.
+Error changed_while_read(const std::string& path);
+
+/// Throws what read_file() would if the file cannot be opened, without reading it.
 void require_readable(const std::string& path);
 
 /// What a file is, however its path is spelt or linked.
@@ -36,7 +36,7 @@ using FileIdentity = std::pair<std::uint64_t, std::uint64_t>;  // device and ino
 /// Empty unless `path` is an existing regular file.
 std::optional<FileIdentity> identify_file(const std::string& path);
 
-/// The file that InputFile would read, which for "-" is any that standard input comes from.
+/// The file that read_file() would read, which for "-" is any that standard input comes from.
 std::optional<FileIdentity> identify_input(const std::string& path);
 
 /// The file that OutputFile would replace. It creates missing folders, so "new/../a" is "a".

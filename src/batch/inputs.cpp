@@ -240,8 +240,8 @@ std::vector<Input> resolve_inputs(const Request& request) {
 }
 
 std::vector<std::string> read_input_list(const std::string& path) {
-  const InputFile file(path);
-  const std::string_view text = utf8_text(file.bytes(), path);
+  const std::string bytes = read_file(path);
+  const std::string_view text = utf8_text(bytes, path);
   if (text.find('\0') != std::string_view::npos)
     throw bad_input("--from {}: give one input a line; with find, use -print, not -print0", path);
   std::vector<std::string> inputs;

@@ -76,7 +76,7 @@ void compare_with_reference(const Trial& trial, const ReferenceOptions& options,
     comparison.problem = fmt::format("the reference {} is missing", trial.expected);
     return;
   }
-  if (trial.actual != "-" && InputFile(trial.expected).bytes() == InputFile(trial.actual).bytes() &&
+  if (trial.actual != "-" && read_regular_file(trial.expected) == read_regular_file(trial.actual) &&
       !read_stamp(trial.actual).value_or("").empty()) {
     comparison.difference = {0, 0, std::numeric_limits<double>::infinity(),
                              1};  // one whole file twice: no need to decode it
@@ -113,7 +113,7 @@ Verdict judge(const Trial& trial, const ReferenceOptions& options) {
     verdict.comparison.problem = error.what();  // an unreadable reference is replaced too
   }
   if (!options.update || verdict.comparison.problem.empty()) return verdict;
-  write_file(trial.expected, InputFile(trial.actual).bytes());
+  write_file(trial.expected, read_regular_file(trial.actual));
   return {{trial.expected, trial.actual, {}, {}, true}, {}};
 }
 

@@ -13,7 +13,7 @@ namespace {
 std::uint64_t digest_with(std::uint64_t own, const std::vector<std::string>& companions) {
   Hash hash;
   hash.add_value(own);
-  for (const std::string& path : companions) hash.add(InputFile(path).bytes());
+  for (const std::string& path : companions) hash.add(read_regular_file(path));
   return hash.value();
 }
 
@@ -93,8 +93,11 @@ struct Order {
 Shared<Loader::LoadedTexture> Loader::texture(const Map& map) {
   return textures_.find(map.path, [path = map.path, embedded = map.embedded]() -> LoadedTexture {
     if (embedded) return {decode_texture(*embedded, path)};
-    const InputFile file(path);
-    return {decode_texture(file.bytes(), path), digest_with(digest_of_bytes(file.bytes()), {})};
+    LoadedTexture loaded;
+    use_regular_file(path, [&](std::string_view bytes) {
+      loaded = {decode_texture(bytes, path), digest_with(digest_of_bytes(bytes), {})};
+    });
+    return loaded;
   });
 }
 
@@ -104,12 +107,13 @@ Loader::LoadedModel Loader::load_with_textures(const MeshSource& source, std::op
   const auto* path = std::get_if<FilePath>(&source);
   if (path == nullptr) return {shape_model(std::get<Shape>(source), segments, {normals, crease_angle}), {}};
 
-  const InputFile file(path->path);
   std::uint64_t own = 0;
   Model& model = loaded.model;
-  parallel_for(2, [&](std::size_t job) {
-    if (job == 0) model = read_model({path->path, file.bytes()}, {normals, crease_angle});
-    if (job == 1) own = digest_of_bytes(file.bytes());
+  use_regular_file(path->path, [&](std::string_view bytes) {
+    parallel_for(2, [&](std::size_t job) {
+      if (job == 0) model = read_model({path->path, bytes}, {normals, crease_angle});
+      if (job == 1) own = digest_of_bytes(bytes);
+    });
   });
   loaded.digest = digest_with(own, model.companions);
 
@@ -168,7 +172,7 @@ Shared<Loaded> Loader::request(const Scene& scene) {
 }
 
 std::uint64_t digest_of_file(const std::string& path) {
-  return digest_with(digest_of_bytes(InputFile(path).bytes()),
+  return digest_with(digest_of_bytes(read_regular_file(path)),
                      is_mesh_path(path) ? companions_of(path) : std::vector<std::string>());
 }
 

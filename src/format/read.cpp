@@ -10,7 +10,7 @@ void read_with_ancestors(Document& document, const std::string& path) {
   const bool piped = path == "-";
   const Origin origin{piped ? "standard input" : path, piped ? "" : fs::path(path).parent_path().string()};
   const Place top{origin};
-  const Json json = parse_json(InputFile(path).bytes(), origin.name);
+  const Json json = parse_json(read_file(path), origin.name);
   document.sources.push_back(path);
   if (!json.is_object()) top.expected("a scene: an object with \"objects\"", json);
   // Before any other key, since a newer file may have keys that are unknown here.

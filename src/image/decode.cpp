@@ -72,16 +72,16 @@ void classify(Texture& texture) {
 }  // namespace
 
 ImageFile read_image(const std::string& path) {
-  const InputFile file(path);
-  Encoded encoded(file.bytes(), path);
+  const std::string bytes = read_regular_file(path);
+  Encoded encoded(bytes, path);
   if (std::int64_t{encoded.size.x} * encoded.size.y > limits::image_pixels) {
     throw bad_input("{}: past the limit of 2^28 pixels an image", path);
   }
   // Only a PNG's own header proves that there is no alpha: a tRNS chunk can add it.
   const bool opaque =
       encoded.channels % 2 == 1 &&
-      file.bytes().substr(0, file.bytes().find("IDAT")).find("tRNS") == std::string_view::npos;
-  if (!file.bytes().starts_with("GIF")) return {encoded.to_image(opaque ? 3 : 4), {}};
+      bytes.substr(0, bytes.find("IDAT")).find("tRNS") == std::string_view::npos;
+  if (!bytes.starts_with("GIF")) return {encoded.to_image(opaque ? 3 : 4), {}};
   glm::ivec2 size(0);
   int frames = 0;
   int* durations = nullptr;

@@ -54,14 +54,17 @@ std::string encode_image(const Image& image, ImageFormat format, std::string_vie
 
 std::optional<std::string> read_stamp(const std::string& path) {
   if (!identify_file(path)) return std::nullopt;
-  const InputFile file(path);
-  const std::string_view head = file.bytes().substr(0, 128);
-  const std::size_t start = head.find(stamp_prefix);
-  if (start == std::string_view::npos) return std::nullopt;
-  const bool whole = file.bytes().ends_with("IEND\xAE\x42\x60\x82") || file.bytes().ends_with("\xFF\xD9") ||
-                     file.bytes().ends_with(std::string{'\0', gif_trailer});
-  const std::string_view rest = head.substr(start + stamp_prefix.size());
-  return std::string(whole ? rest.substr(0, rest.find(';')) : "");
+  std::optional<std::string> stamp;
+  use_regular_file(path, [&](std::string_view bytes) {
+    const std::string_view head = bytes.substr(0, 128);
+    const std::size_t start = head.find(stamp_prefix);
+    if (start == std::string_view::npos) return;
+    const bool whole = bytes.ends_with("IEND\xAE\x42\x60\x82") || bytes.ends_with("\xFF\xD9") ||
+                       bytes.ends_with(std::string{'\0', gif_trailer});
+    const std::string_view rest = head.substr(start + stamp_prefix.size());
+    stamp = whole ? rest.substr(0, rest.find(';')) : "";
+  });
+  return stamp;
 }
 
 // The NPY format, version 1.0: numpy.lib.format.

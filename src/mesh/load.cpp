@@ -117,7 +117,7 @@ Model shape_model(Shape shape, std::optional<int> segments, const NormalOptions&
 }
 
 std::vector<std::string> companions_of(const std::string& path) {
-  return read_raw({path, InputFile(path).bytes(), true}).companions;
+  return read_raw({path, read_regular_file(path), true}).companions;
 }
 
 bool is_mesh_path(const std::string& path) { return find_format(path) != nullptr; }

@@ -50,7 +50,7 @@ std::string read_model_source(const LightingModel& model) {
   if (file == nullptr)
     return std::string(
         embedded_file(fmt::format("shaders/models/{}.glsl", word_for(std::get<BuiltInModel>(model)))));
-  std::string source(utf8_text(InputFile(file->path).bytes(), file->path));
+  std::string source(utf8_text(read_regular_file(file->path), file->path));
   try {
     with_includes(source, "", 1);
   } catch (const Error& error) {

@@ -132,7 +132,7 @@ std::string gallery_section(const Report& report) {
     const bool small_gif =
         identify_file(entry.image) && fs::file_size(entry.image) < (std::size_t{16} << 20) / groups.size();
     return figure(small_gif ? fmt::format(R"(<img alt=frames src="data:image/gif;base64,{}">)",
-                                          base64(InputFile(entry.image).bytes()))
+                                          base64(read_regular_file(entry.image)))
                             : "",
                   caption);
   };

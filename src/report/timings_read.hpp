@@ -10,7 +10,7 @@ namespace headlight {
 
 /// Checks every key that merging and comparing rely on, so that they need not.
 inline Json read_timings(const std::string& path) {
-  Json json = parse_json(InputFile(path).bytes(), path);
+  Json json = parse_json(read_file(path), path);
   try {
     if (const int format = json.at("format"); format > timings_format_version) {
       throw bad_input("{}: this headlight reads timings of format {}, not {}; upgrade it", path,

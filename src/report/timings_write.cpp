@@ -47,7 +47,7 @@ std::map<std::size_t, std::string> earlier_measurements(const std::string& path,
     return false;
   };
   try {
-    const Json rest = Json::parse(InputFile(path).bytes(), visit);
+    const Json rest = Json::parse(read_file(path), visit);
     if (rest.at("plan").at("hash") == plan.hash) return measurements;
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): it is no timings file, so it holds none
   }

@@ -172,7 +172,7 @@ MaterialIndices read_material_libraries(const MeshFile& obj, RawModel& model) {
     }
     for (const std::string& path : paths) {
       model.companions.push_back(path);
-      for (auto& [name, material] : read_mtl(InputFile(path).bytes(), path)) {
+      for (auto& [name, material] : read_mtl(read_regular_file(path), path)) {
         if (indices.emplace(name, model.materials.size()).second)
           model.materials.push_back(std::move(material));
       }
