@@ -38,6 +38,9 @@ target_link_libraries(headlight_core PUBLIC headlight_dependencies)
 file(GLOB unhurried src/format/*.cpp src/report/*.cpp src/cli/*.cpp src/mesh/readers/gltf_parse.cpp)
 set_source_files_properties(${unhurried} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 
+# A damaged image can index past the end of its palette, which stb keeps on the stack.
+set_source_files_properties(src/image/stb_decoder.cpp PROPERTIES COMPILE_OPTIONS -ftrivial-auto-var-init=pattern)
+
 file(GLOB commands CONFIGURE_DEPENDS src/cli/*.cpp)
 add_executable(headlight ${commands})
 target_link_libraries(headlight PRIVATE headlight_core CLI11::CLI11)

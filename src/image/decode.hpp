@@ -26,7 +26,10 @@ struct Texture {
   bool holds_normals = false;  // its mean is the light blue of a tangent-space normal map
 };
 
-/// Messages start with `name`.
+/// From the header alone. Refuses a texture past the limit on its side. Messages start with `name`.
+glm::ivec2 texture_size(std::string_view bytes, const std::string& name);
+
+/// A file that is cut short is corrupt, whatever its format.
 Texture decode_texture(std::string_view bytes, const std::string& name);
 
 }  // namespace headlight
