@@ -4,9 +4,14 @@
 #include "base/interrupt.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "mesh/decoders/decoders.hpp"
 
 int main(int argc, char** argv) {
   using namespace headlight;
+  for (const Decoder& decoder : decoders) {
+    if (argc == 3 && argv[1] == helper_option && std::string_view(argv[2]) == decoder.name)
+      serve_as_helper(decoder);
+  }
   prepare_heap();
   // A closed pipe or a file size limit is a failed write, with a message and a status like any other.
   std::signal(SIGPIPE, SIG_IGN);

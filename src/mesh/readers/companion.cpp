@@ -47,10 +47,10 @@ Map companion_map(const std::string& owner, std::string_view name) {
   return map;
 }
 
-Map embedded_map(const std::string& owner, std::size_t number, std::string_view bytes) {
+Map embedded_map(const std::string& owner, std::size_t number, std::string bytes) {
   Map map;
   map.path = fmt::format("{} (image {})", owner, number);
-  map.embedded = std::make_shared<std::string>(bytes);
+  map.embedded = std::make_shared<std::string>(std::move(bytes));
   return map;
 }
 

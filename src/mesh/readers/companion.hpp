@@ -15,6 +15,6 @@ std::optional<std::string> find_companion(const std::string& owner, std::string_
 Map companion_map(const std::string& owner, std::string_view name);
 
 /// A map for an encoded image inside `owner`.
-Map embedded_map(const std::string& owner, std::size_t number, std::string_view bytes);
+Map embedded_map(const std::string& owner, std::size_t number, std::string bytes);
 
 }  // namespace headlight

@@ -1,11 +1,12 @@
 // Numbers out of glTF buffers: plain, sparse, or compressed by meshopt or Draco.
 #include <algorithm>
 #include <array>
+#include <utility>
 
-#include <draco/compression/decode.h>
 #include <meshoptimizer.h>
 
 #include "base/limits.hpp"
+#include "mesh/decoders/decoders.hpp"
 #include "mesh/readers/gltf_data.hpp"
 #include "mesh/readers/scanner.hpp"
 
@@ -95,32 +96,27 @@ std::vector<unsigned char> decode_meshopt(const GltfData& data, const tinygltf::
 std::map<std::string, Numbers> decode_draco(const GltfData& data, const tinygltf::Primitive& primitive,
                                             const tinygltf::Value& packed) {
   const std::string_view bytes = data.view(integer_or(member(packed, "bufferView"), -1));
-  draco::DecoderBuffer buffer;
-  buffer.Init(bytes.data(), bytes.size());
-  const auto decoded = draco::Decoder().DecodeMeshFromBuffer(&buffer);
-  if (!decoded.ok()) data.fail("its Draco data is corrupt: " + decoded.status().error_msg_string());
-  const draco::Mesh& mesh = *decoded.value();
+  // Draco can pack a triangle into a few bits, so its limits follow from the counts that the file declares.
+  std::uint64_t elements = 0;
+  for (const auto& entry : primitive.attributes)
+    elements += data.at(data.model.accessors, entry.second, "accessor").count;
+  const DecoderLimits limits{256 + (256 * elements >> 20), 10 + (2 * elements >> 20)};
+  const auto mesh = decode_in_helper<DracoMesh>(draco_decoder, bytes, limits, data.path);
 
   std::map<std::string, Numbers> attributes;
-  std::vector<double>& indices = attributes["indices"].values;
-  for (draco::FaceIndex face(0); face < mesh.num_faces(); ++face) {
-    for (const draco::PointIndex& corner : mesh.face(face)) indices.push_back(corner.value());
-  }
+  attributes["indices"].values.assign(mesh.indices.begin(), mesh.indices.end());
   for (const auto& [name, accessor] : primitive.attributes) {
     const int id = integer_or(member(member(packed, "attributes"), name.c_str()), -1);
     if (id < 0) continue;
-    const draco::PointAttribute* attribute = mesh.GetAttributeByUniqueId(id);
-    if (attribute == nullptr || attribute->num_components() < 1) data.fail("its Draco data lacks " + name);
-    const std::size_t width = attribute->num_components();
-    Numbers numbers{std::vector<double>(mesh.num_points() * width), width};
-    for (draco::PointIndex point(0); point < mesh.num_points(); ++point) {
-      attribute->ConvertValue(attribute->mapped_index(point), &numbers.values[point.value() * width]);
-    }
-    const tinygltf::Accessor& declared = data.at(data.model.accessors, accessor, "accessor");
-    if (declared.normalized && !attribute->normalized()) {  // Draco applies only its own flag
-      const double largest = std::exp2(8 * draco::DataTypeLength(attribute->data_type()) -
-                                       (declared.componentType % 2 == 0 ? 1 : 0)) -
-                             1;
+    const auto attribute =
+        std::find_if(mesh.attributes.begin(), mesh.attributes.end(),
+                     [&](const DracoAttribute& each) { return std::cmp_equal(each.id, id); });
+    if (attribute == mesh.attributes.end() || attribute->width < 1) data.fail("its Draco data lacks " + name);
+    Numbers numbers{attribute->values, attribute->width};
+    const tinygltf::Accessor& declared = data.model.accessors[accessor];
+    if (declared.normalized && attribute->unnormalized_bits > 0) {
+      const bool is_signed = declared.componentType % 2 == 0;
+      const double largest = std::exp2(attribute->unnormalized_bits - (is_signed ? 1 : 0)) - 1;
       for (double& value : numbers.values) value /= largest;
     }
     attributes[name] = std::move(numbers);

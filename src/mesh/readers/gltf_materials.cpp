@@ -44,7 +44,7 @@ class MaterialReader {
                                           image.image.size());
       const std::string_view bytes = image.bufferView >= 0 ? data.view(image.bufferView) : inline_bytes;
       images_.push_back(bytes.empty() ? companion_map(data.path, decoded_uri(image.uri))
-                                      : embedded_map(data.path, images_.size(), bytes));
+                                      : embedded_map(data.path, images_.size(), std::string(bytes)));
     }
   }
 

@@ -1,6 +1,7 @@
 // One reader for each format. A new format is a function here and a row in load.cpp.
 #pragma once
 
+#include "base/error.hpp"
 #include "mesh/raw_mesh.hpp"
 
 namespace headlight {
@@ -10,6 +11,8 @@ struct MeshFile {
   std::string_view bytes;
   bool names_only = false;  // only the companions and materials are wanted, so geometry may be skipped
   std::optional<glm::dvec3> origin = {};  // to measure positions from, instead of the first vertex
+
+  [[noreturn]] void fail(std::string_view problem) const { throw bad_input("{}: {}", path, problem); }
 };
 
 RawModel read_off(const MeshFile& file);
