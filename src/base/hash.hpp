@@ -31,4 +31,6 @@ class Hash {
   std::uint64_t value_ = 0;
 };
 
+inline std::uint64_t digest_of(std::string_view bytes) { return Hash().add(bytes).value(); }
+
 }  // namespace headlight

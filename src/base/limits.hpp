@@ -13,6 +13,7 @@ constexpr std::uint64_t vertices = 3 * triangles;
 constexpr int lights = 64;
 constexpr int shadow_lights = 4;
 constexpr int texture_side = 16'384;
+constexpr std::int64_t frame_texels = std::int64_t{1} << 30;
 constexpr int nesting = 64;
 
 }  // namespace headlight::limits

@@ -70,7 +70,7 @@ RunResult bench_plan(const Plan& plan, int runs, const Observer& observer) {
   if (!device.warning.empty()) ledger.warn(device.warning);
   Renderer renderer(device.info.software);
   ledger.set_device(device.info, renderer.uses_gpu_clock());
-  Loader loader;
+  Loader loader(plan.request.allowed_folders);
   Shared<Loaded> loaded;
   std::map<std::size_t, std::shared_ptr<Spread>> spreads;
   for (const Product& product : plan.share()) {

@@ -40,7 +40,7 @@ RunResult check_plan(Plan& plan, bool with_outputs, const Observer& observer) {
     protect_existing_files(plan);
   }
   Ledger ledger(plan, observer);
-  Loader loader;
+  Loader loader(plan.request.allowed_folders);
   JobGroup loading(plan.request.jobs);
   Scene examined;
   Shared<Loaded> loaded;

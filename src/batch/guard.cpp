@@ -67,7 +67,8 @@ std::set<FileIdentity> files_read(const Plan& plan) {
   parallel_for(paths.size(), [&](std::size_t i) {
     std::vector<std::string> files;
     try {
-      if (is_mesh_path(paths[i]) && identify_file(paths[i])) files = companions_of(paths[i]);
+      if (is_mesh_path(paths[i]) && identify_file(paths[i]))
+        files = companions_of(paths[i], plan.request.allowed_folders).paths();
     } catch (const Error&) {  // NOLINT(bugprone-empty-catch): loading it will fail its frames with this error
     }
     files.push_back(paths[i]);

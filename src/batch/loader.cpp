@@ -1,7 +1,11 @@
 #include "batch/loader.hpp"
 
+#include <set>
+
 #include "base/input_file.hpp"
+#include "base/limits.hpp"
 #include "base/stopwatch.hpp"
+#include "base/text.hpp"
 #include "base/threads.hpp"
 #include "mesh/load.hpp"
 #include "render/shader_source.hpp"
@@ -10,14 +14,17 @@
 namespace headlight {
 namespace {
 
-std::uint64_t digest_with(std::uint64_t own, const std::vector<std::string>& companions) {
+std::uint64_t digest_with(std::uint64_t own, const CompanionDigests& companions) {
   Hash hash;
   hash.add_value(own);
-  for (const std::string& path : companions) hash.add(read_regular_file(path));
+  for (const auto& companion : companions) hash.add_value(companion.second);
   return hash.value();
 }
 
-std::uint64_t digest_of_bytes(std::string_view bytes) { return Hash().add(bytes).value(); }
+void use_image_bytes(const Map& map, const std::function<void(std::string_view)>& use) {
+  if (map.embedded) return use(*map.embedded);
+  use_regular_file(map.path, use);
+}
 
 /// Every image that the scene itself names, whether or not an object uses it.
 std::vector<Map> scene_maps(const Scene& scene) {
@@ -51,101 +58,144 @@ std::string model_key(const Object& object) {
   return fmt::format("{} {} {}", static_cast<int>(object.normals), object.crease_angle, what);
 }
 
-/// What one frame asked for.
-struct Order {
+/// Decodes the images on all cores, unless together they are past the limit. Each keeps its own error.
+void decode_all(const Loader::TextureFiles& textures, const std::string& owner) {
+  std::vector<Shared<Loader::TextureFile>> files;
+  for (const auto& entry : textures) files.push_back(entry.second);
+  parallel_for(files.size(), [&](std::size_t i) { files[i]->prepare(); });
+  std::erase_if(files, [](const Shared<Loader::TextureFile>& file) { return file->has_failed(); });
+  std::int64_t texels = 0;
+  for (const auto& file : files) texels += file->get().texels;
+  if (texels > limits::frame_texels) {
+    throw bad_input("{}: {} textures of {} pixels in all are past the limit of 2^30 texels a frame", owner,
+                    files.size(), texels);
+  }
+  parallel_for(files.size(), [&](std::size_t i) { files[i]->get().decoded->prepare(); });
+}
+
+/// Returns the digest of the texture's file. Throws if it could not be decoded.
+std::uint64_t add_texture(const std::string& path, Lazy<Loader::TextureFile>& file, Assets& assets) {
+  const Shared<Loader::DecodedTexture>& decoded = file.get().decoded;
+  const Texture& texture = decoded->get().texture;
+  assets.textures[path] = {decoded, &texture};
+  return decoded->get().digest;
+}
+
+/// A mesh is still drawn when one of its own textures cannot be.
+void add_textures_and_warnings(const std::string& mesh_path, const Loader::LoadedModel& model,
+                               Loaded& loaded) {
+  std::vector<std::string> warnings = model.model.warnings;
+  for (const auto& [path, file] : model.textures) {
+    std::uint64_t digest = 0;
+    try {
+      digest = add_texture(path, *file, loaded.assets);
+    } catch (const Error& error) {
+      if (error.status() != ExitStatus::bad_input) throw;
+      warnings.push_back(fmt::format("{}: drawn without a texture: {}", mesh_path, error.what()));
+    }
+    // The frame's stamp would otherwise vouch for a picture of other contents.
+    if (digest != 0 && digest != model.companion_digests.at(path)) throw changed_while_read(path);
+  }
+  constexpr std::size_t most_warnings = 100;  // each is repeated in the timings of every frame
+  if (const std::size_t count = warnings.size(); count > most_warnings) {
+    warnings.resize(most_warnings);
+    warnings.push_back(fmt::format("{}: and {} more", mesh_path, counted(count - most_warnings, "warning")));
+  }
+  loaded.warnings.insert(loaded.warnings.end(), warnings.begin(), warnings.end());
+}
+
+/// The files that one frame asked for.
+struct FrameFiles {
   std::vector<std::pair<std::string, Shared<Loader::LoadedModel>>> models;  // the path is empty for a shape
-  std::map<std::string, Shared<Loader::LoadedTexture>> textures;
+  Loader::TextureFiles textures;                                            // that the scene itself names
   LightingModel lighting_model;
   std::vector<FilePath> environment;
 
-  [[nodiscard]] Loaded fulfil() const {
-    std::vector<Shared<Loader::LoadedTexture>> images;
-    for (const auto& entry : textures) images.push_back(entry.second);
-    parallel_for(models.size() + images.size(), [&](std::size_t i) {
-      i < models.size() ? models[i].second->prepare() : images[i - models.size()]->prepare();
-    });
-
+  [[nodiscard]] Loaded load() const {
+    parallel_for(models.size(), [&](std::size_t i) { models[i].second->prepare(); });
     Loaded loaded;
-    const auto add_texture = [&](const std::string& path, const Shared<Loader::LoadedTexture>& shared) {
-      loaded.assets.textures[path] = {shared, &shared->get().texture};
-    };
+    Loader::TextureFiles all_textures = textures;
+    std::vector<std::pair<std::string, const Loader::LoadedModel*>> distinct;
     for (const auto& [path, shared] : models) {
       const Loader::LoadedModel& model = shared->get();
       loaded.assets.models.emplace_back(shared, &model.model);
       if (!loaded.digests.emplace(path, model.digest).second) continue;
-      loaded.warnings.insert(loaded.warnings.end(), model.model.warnings.begin(), model.model.warnings.end());
-      for (const auto& entry : model.textures) add_texture(entry.first, entry.second);
+      distinct.emplace_back(path, &model);
+      all_textures.insert(model.textures.begin(), model.textures.end());
     }
-    for (const auto& [path, shared] : textures) {
-      add_texture(path, shared);
-      loaded.digests[path] = shared->get().digest;
-    }
+    decode_all(all_textures, textures.empty() && distinct.size() == 1 ? distinct[0].first : "the scene");
+    for (const auto& [path, model] : distinct) add_textures_and_warnings(path, *model, loaded);
+    for (const auto& [path, file] : textures)
+      loaded.digests[path] = digest_with(add_texture(path, *file, loaded.assets), {});
     require_matching_faces(environment, loaded.assets);
     loaded.assets.model_source = read_model_source(lighting_model);
     if (const auto* file = std::get_if<FilePath>(&lighting_model))
-      loaded.digests[file->path] = digest_of_file(file->path);
+      loaded.digests[file->path] = digest_of_file(file->path, {});
     return loaded;
   }
 };
 
 }  // namespace
 
-Shared<Loader::LoadedTexture> Loader::texture(const Map& map) {
-  return textures_.find(map.path, [path = map.path, embedded = map.embedded]() -> LoadedTexture {
-    if (embedded) return {decode_texture(*embedded, path)};
-    LoadedTexture loaded;
-    use_regular_file(path, [&](std::string_view bytes) {
-      loaded = {decode_texture(bytes, path), digest_with(digest_of_bytes(bytes), {})};
+Shared<Loader::TextureFile> Loader::texture(const Map& map) {
+  const auto decode = [map] {
+    DecodedTexture decoded;
+    use_image_bytes(map, [&](std::string_view bytes) {
+      decoded = {decode_texture(bytes, map.path), map.embedded ? 0 : digest_of(bytes)};
     });
-    return loaded;
+    return decoded;
+  };
+  return textures_.find(map.path, [map, decode]() -> TextureFile {
+    glm::ivec2 size(0);
+    use_image_bytes(map, [&](std::string_view bytes) { size = texture_size(bytes, map.path); });
+    return {std::int64_t{size.x} * size.y, std::make_shared<Lazy<DecodedTexture>>(decode)};
   });
 }
 
-Loader::LoadedModel Loader::load_with_textures(const MeshSource& source, std::optional<int> segments,
-                                               NormalSource normals, double crease_angle) {
+Loader::LoadedModel Loader::load_mesh_file(const std::string& path, NormalSource normals,
+                                           double crease_angle) {
   LoadedModel loaded;
-  const auto* path = std::get_if<FilePath>(&source);
-  if (path == nullptr) return {shape_model(std::get<Shape>(source), segments, {normals, crease_angle}), {}};
-
-  std::uint64_t own = 0;
   Model& model = loaded.model;
-  use_regular_file(path->path, [&](std::string_view bytes) {
+  Companions companions(path, allowed_folders_);
+  std::uint64_t own_digest = 0;
+  use_regular_file(path, [&](std::string_view bytes) {
     parallel_for(2, [&](std::size_t job) {
-      if (job == 0) model = read_model({path->path, bytes}, {normals, crease_angle});
-      if (job == 1) own = digest_of_bytes(bytes);
+      if (job == 0) model = read_model({path, bytes, companions}, {normals, crease_angle});
+      if (job == 1) own_digest = digest_of(bytes);
     });
   });
-  loaded.digest = digest_with(own, model.companions);
+  const CompanionDigests digests = companions.digests();
+  loaded.digest = digest_with(own_digest, digests);
+  loaded.companion_digests.insert(digests.begin(), digests.end());
 
-  std::map<std::string, Shared<LoadedTexture>> wanted;
+  std::set<std::string> problems;
+  const auto add_map = [&](const Map& map) {
+    if (map.problem.empty()) {
+      loaded.textures.emplace(map.path, texture(map));
+    } else if (problems.insert(map.problem).second) {
+      model.warnings.push_back(fmt::format("{}: drawn without a texture: {}", path, map.problem));
+    }
+  };
   for (const Mesh& mesh : model.meshes) {
     for (const Part& part : mesh.parts) {
-      if (part.material >= 0)
-        for_each_map(model.materials[part.material],
-                     [&](const Map& map) { wanted.emplace(map.path, texture(map)); });
-    }
-  }
-  const std::vector<std::pair<std::string, Shared<LoadedTexture>>> list(wanted.begin(), wanted.end());
-  parallel_for(list.size(), [&](std::size_t i) { list[i].second->prepare(); });
-  for (const auto& entry : list) {
-    try {
-      entry.second->get();
-      loaded.textures.insert(entry);
-    } catch (const Error& error) {
-      model.warnings.push_back(fmt::format("{}: drawn without a texture: {}", path->path, error.what()));
+      if (part.material >= 0) for_each_map(model.materials[part.material], add_map);
     }
   }
   return loaded;
 }
 
 Shared<Loader::LoadedModel> Loader::model(const Object& object, const std::string& key) {
-  return models_.find(
-      key, [this, source = *object.mesh, segments = object.segments, normals = object.normals,
-            angle = object.crease_angle] { return load_with_textures(source, segments, normals, angle); });
+  return models_.find(key,
+                      [this, source = *object.mesh, segments = object.segments, normals = object.normals,
+                       angle = object.crease_angle]() -> LoadedModel {
+                        if (const auto* file = std::get_if<FilePath>(&source))
+                          return load_mesh_file(file->path, normals, angle);
+                        return {shape_model(std::get<Shape>(source), segments, {normals, angle}), {}, {}};
+                      });
 }
 
 Shared<Loaded> Loader::request(const Scene& scene) {
-  Order order{
+  FrameFiles files{
       {}, {}, scene.lighting_model, scene.environment ? scene.environment->items : std::vector<FilePath>()};
   const auto* model_file = std::get_if<FilePath>(&scene.lighting_model);
   std::string key = model_file != nullptr
@@ -156,32 +206,34 @@ Shared<Loaded> Loader::request(const Scene& scene) {
     if (!object.mesh) return;
     const auto* file = std::get_if<FilePath>(&*object.mesh);
     const std::string own_key = model_key(object);
-    order.models.emplace_back(file != nullptr ? file->path : "", model(object, own_key));
+    files.models.emplace_back(file != nullptr ? file->path : "", model(object, own_key));
     add_to_key(own_key);
   });
   for (const Map& map : scene_maps(scene)) {
-    if (order.textures.emplace(map.path, texture(map)).second) add_to_key(map.path);
+    if (files.textures.emplace(map.path, texture(map)).second) add_to_key(map.path);
   }
-  for (const FilePath& face : order.environment) add_to_key(face.path);
-  return frames_.find(key, [this, order = std::move(order)] {
+  for (const FilePath& face : files.environment) add_to_key(face.path);
+  return frames_.find(key, [this, files = std::move(files)] {
     const Stopwatch watch;
-    Loaded loaded = order.fulfil();
+    Loaded loaded = files.load();
     load_ms_ += watch.ms();
     return loaded;
   });
 }
 
-std::uint64_t digest_of_file(const std::string& path) {
-  return digest_with(digest_of_bytes(read_regular_file(path)),
-                     is_mesh_path(path) ? companions_of(path) : std::vector<std::string>());
+std::uint64_t digest_of_file(const std::string& path, const std::vector<fs::path>& allowed_folders) {
+  std::uint64_t own = 0;
+  use_regular_file(path, [&](std::string_view bytes) { own = digest_of(bytes); });
+  return digest_with(
+      own, is_mesh_path(path) ? companions_of(path, allowed_folders).digests() : CompanionDigests());
 }
 
 std::string frame_stamp(const Scene& scene,
-                        const std::function<std::uint64_t(const std::string&)>& digest_of) {
+                        const std::function<std::uint64_t(const std::string&)>& file_digest) {
   Hash hash;
   hash.add(HEADLIGHT_VERSION);
   add_to_hash(hash, scene);
-  for (const std::string& path : files_named_in(scene)) hash.add_value(digest_of(path));
+  for (const std::string& path : files_named_in(scene)) hash.add_value(file_digest(path));
   return hash.hex();
 }
 

@@ -4,6 +4,7 @@
 #include <atomic>
 
 #include "batch/shared_cache.hpp"
+#include "mesh/companions.hpp"
 #include "render/assets.hpp"
 
 namespace headlight {
@@ -11,45 +12,55 @@ namespace headlight {
 struct Loaded {
   Assets assets;
   std::vector<std::string> warnings;
-  std::map<std::string, std::uint64_t>
-      digests;  // of each file that the scene names, with those it brings along
+  /// Of each file that the scene names. A mesh's covers its companions too.
+  std::map<std::string, std::uint64_t> digests;
 };
 
 class Loader {
  public:
+  explicit Loader(std::vector<fs::path> allowed_folders) : allowed_folders_(std::move(allowed_folders)) {}
+
   /// Cheap: the work is done by the first get() or prepare(), on that thread.
   Shared<Loaded> request(const Scene& scene);
 
   /// Summed over threads.
   [[nodiscard]] double load_ms() const { return load_ms_; }
 
-  struct LoadedTexture {
+  struct DecodedTexture {
     Texture texture;
-    std::uint64_t digest = 0;
+    std::uint64_t digest = 0;  // of its file; 0 for an embedded image
   };
+  /// An image whose header has been read, so that it can be counted before it is decoded.
+  struct TextureFile {
+    std::int64_t texels = 0;
+    Shared<DecodedTexture> decoded;
+  };
+  using TextureFiles = std::map<std::string, Shared<TextureFile>>;  // by path
+
   struct LoadedModel {
     Model model;
-    std::map<std::string, Shared<LoadedTexture>> textures;
+    TextureFiles textures;  // those that its parts show
+    std::map<std::string, std::uint64_t> companion_digests;
     std::uint64_t digest = 0;
   };
 
  private:
-  Shared<LoadedTexture> texture(const Map& map);
+  Shared<TextureFile> texture(const Map& map);
   Shared<LoadedModel> model(const Object& object, const std::string& key);
-  LoadedModel load_with_textures(const MeshSource& source, std::optional<int> segments, NormalSource normals,
-                                 double crease_angle);
+  LoadedModel load_mesh_file(const std::string& path, NormalSource normals, double crease_angle);
 
-  SharedCache<LoadedTexture> textures_;
+  std::vector<fs::path> allowed_folders_;
+  SharedCache<TextureFile> textures_;
   SharedCache<LoadedModel> models_;
   SharedCache<Loaded> frames_;
   std::atomic<double> load_ms_ = 0;
 };
 
 /// What Loaded::digests holds for a file, worked out without loading it.
-std::uint64_t digest_of_file(const std::string& path);
+std::uint64_t digest_of_file(const std::string& path, const std::vector<fs::path>& allowed_folders);
 
 /// A hash of the frame's values, of the contents of every file that it reads, and of the program's version.
 std::string frame_stamp(const Scene& scene,
-                        const std::function<std::uint64_t(const std::string&)>& digest_of);
+                        const std::function<std::uint64_t(const std::string&)>& file_digest);
 
 }  // namespace headlight

@@ -1,6 +1,8 @@
 // What the user asked for, with the command line's syntax already read.
 #pragma once
 
+#include <filesystem>
+
 #include "format/document.hpp"
 #include "image/compare.hpp"
 
@@ -26,6 +28,7 @@ struct Request {
   std::string scene;
   std::vector<Setting> settings;
   std::vector<Sweep> sweeps;
+  std::vector<std::filesystem::path> allowed_folders;  // from --allow, with their links resolved
 
   std::string output;
   std::string cells;

@@ -37,7 +37,8 @@ std::vector<std::uint8_t> find_finished(const Plan& plan) {
   std::map<std::string, Shared<std::uint64_t>>
       held;  // so that a file is hashed once, however many frames read it
   const auto digest_of = [&](const std::string& path) {
-    const Shared<std::uint64_t> digest = cache.find(path, [path] { return digest_of_file(path); });
+    const Shared<std::uint64_t> digest =
+        cache.find(path, [&plan, path] { return digest_of_file(path, plan.request.allowed_folders); });
     {
       const std::scoped_lock lock(mutex);
       if (held.size() > 4096) held.clear();

@@ -83,7 +83,7 @@ std::vector<std::string> unused_references(const Plan& plan) {
 RunResult run_plan(Plan& plan, const Observer& observer) {
   refuse_shared_paths(plan);
   Ledger ledger(plan, observer);
-  Loader loader;
+  Loader loader(plan.request.allowed_folders);
   Crew crew(plan, ledger);
   std::vector<std::uint8_t> finished(plan.share().size());
   if (plan.request.resume) {  // which may need no device at all

@@ -23,6 +23,11 @@ class Lazy {
     return *value_;
   }
 
+  [[nodiscard]] bool has_failed() {
+    prepare();
+    return error_.has_value();
+  }
+
   /// Makes the value, but keeps any error for get().
   void prepare() {
     const std::scoped_lock lock(mutex_);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/cpus.hpp"
+#include "base/input_file.hpp"
 #include "base/text.hpp"
 #include "base/threads.hpp"
 #include "batch/inputs.hpp"
@@ -91,6 +92,8 @@ void add_scene_options(Command& command, Arguments& arguments) {
   command.option("--turntable", "N", arguments.turntable, "Add an axis of N azimuths round the full circle");
   command.option("--size", "WxH", arguments.size, "The size of a frame in pixels; one number gives a square");
   command.option("--up", "y|z", arguments.up, "Which axis is up");
+  command.repeatable("--allow", "DIR", arguments.allowed,
+                     "Let mesh files draw on the files below DIR, besides those of their own folder");
 }
 
 void add_output_options(Command& command, Arguments& arguments, bool with_cells) {
@@ -181,6 +184,11 @@ Request make_request(const Arguments& arguments) {
   for (const std::string& text : arguments.sweeps) request.sweeps.push_back(parse_sweep(text));
   if (const int views = whole_option("--turntable", arguments.turntable, 0, 1, limits::frames_per_input))
     request.sweeps.push_back(turntable_sweep(views));
+  for (const std::string& folder : arguments.allowed) {
+    std::error_code error;
+    if (!fs::is_directory(folder, error)) throw bad_input("--allow {}: there is no such folder", folder);
+    request.allowed_folders.push_back(fs::canonical(folder));
+  }
   if (!arguments.shard.empty()) read_shard(arguments.shard, request);
   Tolerance& tolerance = request.reference.tolerance;
   tolerance.level = whole_option("--tolerance", arguments.tolerance, tolerance.level, 0, 255);

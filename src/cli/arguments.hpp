@@ -32,7 +32,7 @@ class Command {
 
 struct Arguments {
   Request request;  // the options that need no converting go straight here
-  std::vector<std::string> settings, sweeps;
+  std::vector<std::string> settings, sweeps, allowed;
   std::string size, up, turntable, jobs, shard, tolerance, max_percent;
   bool quiet = false;
 };

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <set>
 
 #include "base/error.hpp"
 #include "base/input_file.hpp"
@@ -50,15 +49,7 @@ RawModel read_raw(const MeshFile& file) {
   if (file.bytes.starts_with("version https://git-lfs")) {
     throw bad_input("{}: this is a Git LFS pointer, not the mesh; run \"git lfs pull\"", file.path);
   }
-  RawModel raw = format.read(file);
-  for (const Material& material : raw.materials) {
-    for_each_map(material, [&](const Map& map) {
-      if (!map.embedded && identify_file(map.path)) raw.companions.push_back(map.path);
-    });
-  }
-  std::set<std::string> seen;
-  std::erase_if(raw.companions, [&](const std::string& path) { return !seen.insert(path).second; });
-  return raw;
+  return format.read(file);
 }
 
 bool is_finite(const glm::dmat4& matrix) {
@@ -72,11 +63,7 @@ Model prepare_model(RawModel raw, const NormalOptions& normals, const std::strin
     raw.instances.emplace();
     for (std::size_t mesh = 0; mesh < raw.meshes.size(); ++mesh) raw.instances->push_back({mesh});
   }
-  Model model{std::vector<Mesh>(raw.meshes.size()),
-              {},
-              std::move(raw.materials),
-              std::move(raw.warnings),
-              std::move(raw.companions)};
+  Model model{std::vector<Mesh>(raw.meshes.size()), {}, std::move(raw.materials), std::move(raw.warnings)};
   std::uint64_t triangles = 0;
   for (const Instance& instance : *raw.instances) {
     const RawMesh& mesh = raw.meshes[instance.mesh];
@@ -107,7 +94,7 @@ Model read_model(const MeshFile& file, const NormalOptions& normals) {
   const Mesh& mesh = model.meshes[model.instances[0].mesh];
   const glm::dvec3 centre = mesh.to_file[3];
   if (glm::distance(centre, origin) <= 100 * mesh.radius * mesh.to_file[0].x) return model;
-  return read_model({file.path, file.bytes, false, centre}, normals);
+  return read_model({file.path, file.bytes, file.companions, false, centre}, normals);
 }
 
 Model shape_model(Shape shape, std::optional<int> segments, const NormalOptions& normals) {
@@ -116,8 +103,10 @@ Model shape_model(Shape shape, std::optional<int> segments, const NormalOptions&
   return prepare_model(std::move(raw), normals, "a shape");
 }
 
-std::vector<std::string> companions_of(const std::string& path) {
-  return read_raw({path, read_regular_file(path), true}).companions;
+Companions companions_of(const std::string& path, const std::vector<fs::path>& allowed) {
+  Companions companions(path, allowed);
+  use_regular_file(path, [&](std::string_view bytes) { read_raw({path, bytes, companions, true}); });
+  return companions;
 }
 
 bool is_mesh_path(const std::string& path) { return find_format(path) != nullptr; }

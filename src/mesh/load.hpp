@@ -11,8 +11,8 @@ Model shape_model(Shape shape, std::optional<int> segments, const NormalOptions&
 /// The path's extension decides the format.
 Model read_model(const MeshFile& file, const NormalOptions& normals);
 
-/// What Model::companions would be, found without reading the geometry.
-std::vector<std::string> companions_of(const std::string& path);
+/// The files that read_model() would find, without reading the geometry where the format allows that.
+Companions companions_of(const std::string& path, const std::vector<fs::path>& allowed);
 
 bool is_mesh_path(const std::string& path);
 

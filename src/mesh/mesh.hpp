@@ -70,7 +70,6 @@ struct Model {
   std::vector<Instance> instances;
   std::vector<Material> materials;
   std::vector<std::string> warnings;
-  std::vector<std::string> companions;  // the other files that it draws on: libraries, buffers and textures
 };
 
 }  // namespace headlight

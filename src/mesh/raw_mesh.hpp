@@ -93,7 +93,6 @@ struct RawModel {
   std::vector<RawMesh> meshes;
   std::optional<std::vector<Instance>> instances;  // by default each mesh once, where it is
   std::vector<Material> materials;
-  std::vector<std::string> companions;  // other files that were read, apart from the materials' maps
   std::vector<std::string> warnings;
 };
 

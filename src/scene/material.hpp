@@ -14,7 +14,8 @@ enum class Filter { linear, nearest };
 /// A texture and how to sample it. A scene gives only the path; mesh files may give the rest.
 struct Map : FilePath {
   std::shared_ptr<const std::string> embedded = nullptr;  // the encoded image; `path` then only names it
-  bool may_be_heights = false;                            // a "bump" map, used only if it holds normals
+  std::string problem = {};     // why the image that a mesh file names is left out; `path` is then empty
+  bool may_be_heights = false;  // a "bump" map, used only if it holds normals
   int uv_set = 0;
   glm::mat3x2 transform{1};  // of texture coordinates, whose origin is the image's bottom left
   Wrap wrap_u = Wrap::repeat;

@@ -6,10 +6,12 @@
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace headlight;
-  const MeshFile file{"/nonexistent/a." FUZZ_EXTENSION, {reinterpret_cast<const char*>(data), size}};
+  const std::string path = "/nonexistent/a." FUZZ_EXTENSION;
+  Companions companions(path, {});
+  const MeshFile file{path, {reinterpret_cast<const char*>(data), size}, companions};
   try {
     if (file.path.ends_with(".mtl")) {
-      read_mtl(file.bytes, file.path);
+      read_mtl(file);
       return 0;
     }
     for (const Mesh& mesh : read_model(file, {NormalSource::file, 40}).meshes) {

@@ -5,7 +5,6 @@
 
 #include "base/input_file.hpp"
 #include "mesh/decoders/decoders.hpp"
-#include "mesh/readers/companion.hpp"
 #include "mesh/readers/readers.hpp"
 #include "mesh/readers/scanner.hpp"
 
@@ -47,7 +46,7 @@ Material read_material(const Properties& source, const std::map<std::string, Map
     const AssimpProperty* property = find_property(source, AI_MATKEY_TEXTURE(type, 0));
     if (property == nullptr || property->text.empty()) return std::nullopt;
     const auto found = embedded.find(property->text);
-    return found != embedded.end() ? found->second : companion_map(file.path, property->text);
+    return found != embedded.end() ? found->second : file.companions.find_map(file.path, property->text);
   };
   Material material;
   material.kd_map = map(aiTextureType_DIFFUSE);

@@ -4,7 +4,6 @@
 #include <glm/gtc/type_ptr.hpp>
 #include <numeric>
 
-#include "base/input_file.hpp"
 #include "mesh/readers/gltf_data.hpp"
 #include "mesh/readers/scanner.hpp"
 #include "scene/view.hpp"
@@ -247,12 +246,7 @@ class SceneReader {
 RawModel read_gltf(const MeshFile& file) {
   GltfData data = parse_gltf(file);
   RawModel model;
-  for (const tinygltf::Buffer& buffer : data.model.buffers) {
-    if (!buffer.uri.empty() && !buffer.uri.starts_with("data:")) {
-      model.companions.push_back(fs::path(file.path).parent_path() / decoded_uri(buffer.uri));
-    }
-  }
-  model.materials = read_gltf_materials(data);
+  model.materials = read_gltf_materials(data, file.companions);
   if (file.names_only) return model;
   unpack_meshopt(data);
   SceneReader(data, model).read();

@@ -2,6 +2,7 @@
 // or range, so everything here does.
 #pragma once
 
+#define TINYGLTF_NO_FS
 #define TINYGLTF_NO_STB_IMAGE
 #define TINYGLTF_NO_STB_IMAGE_WRITE
 #define TINYGLTF_NO_EXTERNAL_IMAGE
@@ -61,7 +62,7 @@ void unpack_meshopt(GltfData& data);
 /// A primitive's attributes by name, and its indices under "indices", from Draco data if it has any.
 std::map<std::string, Numbers> read_attributes(const GltfData& data, const tinygltf::Primitive& primitive);
 
-std::vector<Material> read_gltf_materials(const GltfData& data);
+std::vector<Material> read_gltf_materials(const GltfData& data, Companions& companions);
 
 /// A member of an extension's object, or a null value.
 inline const tinygltf::Value& member(const tinygltf::Value& object, const char* key) {

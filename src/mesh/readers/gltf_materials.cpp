@@ -1,7 +1,6 @@
 // glTF materials, with their textures, samplers and extensions.
 #include <algorithm>
 
-#include "mesh/readers/companion.hpp"
 #include "mesh/readers/gltf_data.hpp"
 
 namespace headlight {
@@ -38,12 +37,12 @@ glm::mat3x2 uv_transform(const tinygltf::Value& transform) {
 
 class MaterialReader {
  public:
-  explicit MaterialReader(const GltfData& data) : data_(data) {
+  MaterialReader(const GltfData& data, Companions& companions) : data_(data) {
     for (const tinygltf::Image& image : data.model.images) {
       const std::string_view inline_bytes(reinterpret_cast<const char*>(image.image.data()),
                                           image.image.size());
       const std::string_view bytes = image.bufferView >= 0 ? data.view(image.bufferView) : inline_bytes;
-      images_.push_back(bytes.empty() ? companion_map(data.path, decoded_uri(image.uri))
+      images_.push_back(bytes.empty() ? companions.find_map(data.path, decoded_uri(image.uri))
                                       : embedded_map(data.path, images_.size(), std::string(bytes)));
     }
   }
@@ -113,8 +112,8 @@ class MaterialReader {
 
 }  // namespace
 
-std::vector<Material> read_gltf_materials(const GltfData& data) {
-  const MaterialReader reader(data);
+std::vector<Material> read_gltf_materials(const GltfData& data, Companions& companions) {
+  const MaterialReader reader(data, companions);
   std::vector<Material> materials;
   materials.reserve(data.model.materials.size());
   for (const tinygltf::Material& source : data.model.materials) materials.push_back(reader.read(source));

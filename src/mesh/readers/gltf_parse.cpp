@@ -1,8 +1,8 @@
 // The one copy of tinygltf, and what must be settled before it sees a file.
 #include <charconv>
+#include <fstream>  // for tinygltf, which leaves it out when it has no file system
 #include <sstream>
 
-#include "base/input_file.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "mesh/readers/scanner.hpp"
@@ -12,6 +12,8 @@
 
 namespace headlight {
 namespace {
+
+using BufferFiles = std::map<std::string, std::vector<unsigned char>>;
 
 constexpr std::size_t glb_header_bytes = 20;  // with the JSON chunk's own header
 
@@ -78,17 +80,56 @@ void vet(nlohmann::json& json, const std::string& path) {
       primitive.erase("indices");
     }
   }
-  if (!json.contains("buffers")) return;
+}
+
+/// Reads the buffers that are files of their own, and leaves in place of each one's URI its key in the
+/// result.
+BufferFiles read_buffer_files(nlohmann::json& json, const MeshFile& file) {
+  BufferFiles files;
+  if (!json.contains("buffers")) return files;
   for (nlohmann::json& buffer : json["buffers"]) {
     const std::string uri = buffer.value("uri", "");
     if (buffer.value("/extensions/EXT_meshopt_compression/fallback"_json_pointer, false)) {
       buffer = {{"byteLength", 3}, {"uri", "data:application/octet-stream;base64,AAAA"}};  // never read
-    } else if (!uri.empty() && !uri.starts_with("data:") &&
-               !identify_file(fs::path(path).parent_path() / decoded_uri(uri))) {
-      throw bad_input("{}: its buffer {} is not a file beside it; nothing is fetched from a network", path,
-                      excerpt(uri));
+    } else if (!uri.empty() && !uri.starts_with("data:")) {
+      const auto [path, problem] = file.companions.find(file.path, decoded_uri(uri));
+      if (path.empty()) file.fail("its buffer " + problem);
+      const std::string bytes = file.companions.read(path);
+      const auto length = buffer.at("byteLength").get<std::size_t>();
+      if (length > bytes.size())
+        file.fail(
+            fmt::format("its buffer {} has {} of {} bytes; is it truncated?", path, bytes.size(), length));
+      buffer["uri"] = fmt::format("buffer{}", files.size());
+      files[buffer["uri"]].assign(bytes.data(), bytes.data() + length);
     }
   }
+  return files;
+}
+
+/// tinygltf's whole file system. It is a template because only later versions ask for a file's size.
+template <class Callbacks>
+Callbacks file_system_of(BufferFiles& files) {
+  Callbacks callbacks{};
+  callbacks.user_data = &files;
+  callbacks.ExpandFilePath = [](const std::string& name, void*) { return name; };
+  callbacks.FileExists = [](const std::string& name, void* all) {
+    return static_cast<BufferFiles*>(all)->contains(name);
+  };
+  callbacks.ReadWholeFile = [](std::vector<unsigned char>* bytes, std::string*, const std::string& name,
+                               void* all) {
+    *bytes = std::move(static_cast<BufferFiles*>(all)->at(name));
+    return true;
+  };
+  callbacks.WriteWholeFile = [](std::string*, const std::string&, const std::vector<unsigned char>&, void*) {
+    return false;
+  };
+  if constexpr (requires { callbacks.GetFileSizeInBytes; }) {
+    callbacks.GetFileSizeInBytes = [](std::size_t* size, std::string*, const std::string& name, void* all) {
+      *size = static_cast<BufferFiles*>(all)->at(name).size();
+      return true;
+    };
+  }
+  return callbacks;
 }
 
 /// Keeps an image from a data URI undecoded. Those in buffer views are fetched later, with checks.
@@ -120,16 +161,17 @@ GltfData parse_gltf(const MeshFile& file) {
   try {
     nlohmann::json json = parse_within_limits(text, file.path);
     vet(json, file.path);
+    BufferFiles buffer_files = read_buffer_files(json, file);
     const std::string bytes = binary ? with_json_chunk(file.bytes, text.size(), json.dump()) : json.dump();
     const auto size = static_cast<unsigned>(bytes.size());
-    const std::string folder = fs::path(file.path).parent_path();
     std::string warning;
     tinygltf::TinyGLTF loader;
     loader.SetImageLoader(keep_image, nullptr);
+    loader.SetFsCallbacks(file_system_of<tinygltf::FsCallbacks>(buffer_files));
     const auto* start = reinterpret_cast<const unsigned char*>(bytes.data());
     const bool loaded =
-        binary ? loader.LoadBinaryFromMemory(&data.model, &error, &warning, start, size, folder)
-               : loader.LoadASCIIFromString(&data.model, &error, &warning, bytes.data(), size, folder);
+        binary ? loader.LoadBinaryFromMemory(&data.model, &error, &warning, start, size, "")
+               : loader.LoadASCIIFromString(&data.model, &error, &warning, bytes.data(), size, "");
     if (loaded) return data;
   } catch (const nlohmann::json::exception& problem) {
     error = problem.what();

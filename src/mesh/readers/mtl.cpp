@@ -1,11 +1,11 @@
 #include "mesh/readers/mtl.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "base/error.hpp"
 #include "base/input_file.hpp"
 #include "base/text.hpp"
-#include "mesh/readers/companion.hpp"
 #include "mesh/readers/scanner.hpp"
 
 namespace headlight {
@@ -35,7 +35,7 @@ std::optional<Color> read_color(Scanner& scanner) {
 }
 
 /// Options come first, and the rest of the line is the file's name, which may hold spaces.
-std::optional<Map> read_map(Scanner& scanner, const std::string& library) {
+std::optional<Map> read_map(Scanner& scanner, const MeshFile& library) {
   glm::mat3x2 transform(1);
   Wrap wrap = Wrap::repeat;
   while (true) {
@@ -57,13 +57,13 @@ std::optional<Map> read_map(Scanner& scanner, const std::string& library) {
   }
   const std::string_view name = scanner.rest_of_line();
   if (name.empty()) return std::nullopt;
-  Map map = companion_map(library, trimmed(name.substr(0, name.find(" #"))));
+  Map map = library.companions.find_map(library.path, trimmed(name.substr(0, name.find(" #"))));
   map.transform = transform;
   map.wrap_u = map.wrap_v = wrap;
   return map;
 }
 
-void read_statement(Scanner& scanner, const std::string& keyword, const std::string& library, Draft& draft) {
+void read_statement(Scanner& scanner, const std::string& keyword, const MeshFile& library, Draft& draft) {
   Material& material = draft.material;
   const auto fraction = [&] { return std::clamp(scanner.number(), 0.0, 1.0); };
   for (const auto& [name, color] :
@@ -110,7 +110,8 @@ Material finished(Draft draft) {
   }
   if (!material.ks) material.ks.set(grey(material.ks_map ? 1 : 0));
   if (!draft.highlights) material.ks.set(grey(0));
-  if (material.opacity_map && material.kd_map && material.opacity_map->path == material.kd_map->path) {
+  if (material.opacity_map && material.kd_map && material.opacity_map->path == material.kd_map->path &&
+      material.kd_map->problem.empty()) {
     material.opacity_map.reset();  // its alpha is used already
   }
   return material;
@@ -121,39 +122,40 @@ std::vector<std::string_view> library_statements(const MeshFile& obj) {
   constexpr std::string_view keyword = "mtllib";
   const std::string_view text = utf8_text(obj.bytes, obj.path);
   std::vector<std::string_view> statements;
+  std::set<std::string_view> seen;
   for (std::size_t at = text.find(keyword); at != std::string_view::npos; at = text.find(keyword, at + 1)) {
     const std::size_t before = text.substr(0, at).find_last_not_of(" \t");
     if (before != std::string_view::npos && text[before] != '\n' && text[before] != '\r') continue;
     std::string_view line = text.substr(at + keyword.size());
     line = line.substr(0, line.find_first_of("\r\n"));
     line = trimmed(line.substr(0, line.find(" #")));
-    if (!line.empty() && std::find(statements.begin(), statements.end(), line) == statements.end()) {
-      statements.push_back(line);
-    }
+    if (!line.empty() && seen.insert(line).second) statements.push_back(line);
   }
   return statements;
 }
 
 /// A statement names one file with spaces in its name, or several without.
-std::vector<std::string> find_libraries(const MeshFile& obj, std::string_view statement) {
-  if (const auto whole = find_companion(obj.path, statement)) return {*whole};
-  std::vector<std::string> paths;
+std::vector<Companions::Found> find_libraries(const MeshFile& obj, std::string_view statement) {
+  const Companions::Found whole = obj.companions.find(obj.path, statement);
+  if (whole.problem.empty()) return {whole};
+  std::vector<Companions::Found> several;
   for (const std::string_view name : split(statement, ' ')) {
-    if (const auto path = find_companion(obj.path, name)) paths.push_back(*path);
+    if (!name.empty()) several.push_back(obj.companions.find(obj.path, name));
   }
-  return paths;
+  const auto is_lost = [](const Companions::Found& each) { return each.path.empty(); };
+  return std::all_of(several.begin(), several.end(), is_lost) ? std::vector{whole} : several;
 }
 
 }  // namespace
 
-std::vector<std::pair<std::string, Material>> read_mtl(std::string_view bytes, const std::string& path) {
+std::vector<std::pair<std::string, Material>> read_mtl(const MeshFile& library) {
   std::vector<Draft> drafts;
-  for (Scanner scanner(bytes, path); scanner.find_word(); scanner.next_line()) {
+  for (Scanner scanner(library.bytes, library.path); scanner.find_word(); scanner.next_line()) {
     const std::string keyword = lower_case(scanner.word());
     if (keyword == "newmtl") {
       drafts.emplace_back().name = scanner.name();
     } else if (!drafts.empty()) {
-      read_statement(scanner, keyword, path, drafts.back());
+      read_statement(scanner, keyword, library, drafts.back());
     }
   }
   std::vector<std::pair<std::string, Material>> materials;
@@ -164,15 +166,13 @@ std::vector<std::pair<std::string, Material>> read_mtl(std::string_view bytes, c
 
 MaterialIndices read_material_libraries(const MeshFile& obj, RawModel& model) {
   MaterialIndices indices;
+  std::set<std::optional<FileIdentity>> already_read;
   for (const std::string_view statement : library_statements(obj)) {
-    const std::vector<std::string> paths = find_libraries(obj, statement);
-    if (paths.empty()) {
-      model.warnings.push_back(fmt::format("{}: its material library {} is missing; drawn without it",
-                                           obj.path, excerpt(statement)));
-    }
-    for (const std::string& path : paths) {
-      model.companions.push_back(path);
-      for (auto& [name, material] : read_mtl(read_regular_file(path), path)) {
+    for (const auto& [path, problem] : find_libraries(obj, statement)) {
+      if (path.empty())
+        model.warnings.push_back(fmt::format("{}: drawn without a material library: {}", obj.path, problem));
+      if (path.empty() || !already_read.insert(identify_file(path)).second) continue;
+      for (auto& [name, material] : read_mtl({path, obj.companions.read(path), obj.companions})) {
         if (indices.emplace(name, model.materials.size()).second)
           model.materials.push_back(std::move(material));
       }

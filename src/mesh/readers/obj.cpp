@@ -224,12 +224,13 @@ void add_runs(const Slice& slice, const MaterialIndices& materials, RawMesh& mes
 
 /// Unless a missing library has been reported, which would say the same.
 void warn_of_undefined_material(const std::vector<Slice>& slices, const MaterialIndices& materials,
-                                const std::string& path, RawModel& model) {
+                                const MeshFile& file, RawModel& model) {
   for (const Slice& slice : slices) {
     for (const UseStatement& use : slice.materials) {
-      if (model.companions.empty() || !model.warnings.empty() || materials.contains(use.name)) continue;
+      if (file.companions.paths().empty() || !model.warnings.empty() || materials.contains(use.name))
+        continue;
       model.warnings.push_back(
-          fmt::format("{}: no library defines the material {}", path, excerpt(use.name)));
+          fmt::format("{}: no library defines the material {}", file.path, excerpt(use.name)));
     }
   }
 }
@@ -277,7 +278,7 @@ RawModel read_obj(const MeshFile& file) {
   model.meshes.push_back(std::move(mesh));
   for (const Topology topology : {Topology::lines, Topology::points})
     add_loose(model, topology, slices, materials);
-  warn_of_undefined_material(slices, materials, file.path, model);
+  warn_of_undefined_material(slices, materials, file, model);
 
   RawMesh& first = model.meshes[0];
   if (model.meshes.size() == 1 && first.faces.corners.empty()) {

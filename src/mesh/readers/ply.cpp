@@ -3,7 +3,6 @@
 #include <array>
 
 #include "base/threads.hpp"
-#include "mesh/readers/companion.hpp"
 #include "mesh/readers/ply_header.hpp"
 #include "mesh/readers/readers.hpp"
 
@@ -314,7 +313,7 @@ RawModel read_ply(const MeshFile& file) {
   const PlyHeader header = read_ply_header(scanner);
   RawModel model;
   for (const std::string& name : header.textures)
-    model.materials.emplace_back().kd_map = companion_map(file.path, name);
+    model.materials.emplace_back().kd_map = file.companions.find_map(file.path, name);
   if (file.names_only) return model;
 
   if (header.byte_order) {

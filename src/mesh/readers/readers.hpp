@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.hpp"
+#include "mesh/companions.hpp"
 #include "mesh/raw_mesh.hpp"
 
 namespace headlight {
@@ -9,6 +10,7 @@ namespace headlight {
 struct MeshFile {
   std::string path;
   std::string_view bytes;
+  Companions& companions;
   bool names_only = false;  // only the companions and materials are wanted, so geometry may be skipped
   std::optional<glm::dvec3> origin = {};  // to measure positions from, instead of the first vertex
 
