@@ -79,16 +79,23 @@ class Fan {
     }
   }
 
-  /// At the tip of a finely cut cone, faces within about a degree of each other count as one.
+  /// At the tip of a finely cut cone, faces within about a degree of each other count as one. Where faces
+  /// point all ways that still leaves too many, so the angle is doubled until few enough remain.
   void bundle() {
-    std::map<std::array<long, 3>, glm::vec3> sums;
-    for (const Side& side : sides_) {
-      const glm::vec3 cell = side.unit * 48.0F;
-      sums.try_emplace({std::lround(cell.x), std::lround(cell.y), std::lround(cell.z)}, 0.0F).first->second +=
-          side.area;
-    }
-    bundles_.clear();
-    for (const auto& entry : sums) bundles_.push_back({entry.second, unit_or_zero(entry.second), 1});
+    constexpr std::size_t most_bundles = 1024;
+    bundles_ = sides_;
+    float cells_per_unit = 48;
+    do {
+      std::map<std::array<long, 3>, glm::vec3> sums;
+      for (const Side& side : bundles_) {
+        const glm::vec3 cell = side.unit * cells_per_unit;
+        sums.try_emplace({std::lround(cell.x), std::lround(cell.y), std::lround(cell.z)}, 0.0F)
+            .first->second += side.area;
+      }
+      bundles_.clear();
+      for (const auto& entry : sums) bundles_.push_back({entry.second, unit_or_zero(entry.second), 1});
+      cells_per_unit /= 2;
+    } while (bundles_.size() > most_bundles);
   }
 
   const Smoothing& smoothing_;

@@ -1,15 +1,14 @@
 #include "mesh/triangulate.hpp"
 
 #include <algorithm>
+#include <set>
 #include <span>
 #include <utility>
 
+#include "mesh/point_tree.hpp"
+
 namespace headlight {
 namespace {
-
-double turn(const glm::dvec2& a, const glm::dvec2& b, const glm::dvec2& c) {
-  return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
-}
 
 /// The corners in the coordinate plane that shows the polygon largest, counter-clockwise.
 std::vector<glm::dvec2> flattened(std::span<const Index> polygon, const std::vector<glm::vec3>& positions,
@@ -38,55 +37,50 @@ bool is_convex(std::span<const Index> polygon, const std::vector<glm::vec3>& pos
   return true;
 }
 
-/// Ear clipping: Meisters 1975, "Polygons have ears". Only a reflex corner can spoil an ear, and these
-/// are kept in order of x so that few need to be tried.
+/// Ear clipping: Meisters 1975, "Polygons have ears". Only a reflex corner can spoil an ear, so those are
+/// kept in a tree. A corner that is no ear is tried again only once a neighbour has been clipped.
 template <class Emit>
 void clip_ears(const std::vector<glm::dvec2>& points, const Emit& emit) {
   const std::size_t size = points.size();
   std::vector<std::size_t> previous(size);
   std::vector<std::size_t> next(size);
+  const auto turn_at = [&](std::size_t i) { return turn(points[previous[i]], points[i], points[next[i]]); };
   std::vector<std::size_t> reflex;
   for (std::size_t i = 0; i < size; ++i) {
     previous[i] = (i + size - 1) % size;
     next[i] = (i + 1) % size;
-    if (turn(points[previous[i]], points[i], points[next[i]]) <= 0) reflex.push_back(i);
+    if (turn_at(i) <= 0) reflex.push_back(i);
   }
-  std::stable_sort(reflex.begin(), reflex.end(),
-                   [&](std::size_t a, std::size_t b) { return points[a].x < points[b].x; });
-
+  PointTree spoilers(points, reflex);
   const auto is_ear = [&](std::size_t tip) {
-    const glm::dvec2& a = points[previous[tip]];
-    const glm::dvec2& b = points[tip];
-    const glm::dvec2& c = points[next[tip]];
-    if (turn(a, b, c) <= 0) return turn(a, b, c) == 0;
-    const double left = std::min({a.x, b.x, c.x});
-    const double right = std::max({a.x, b.x, c.x});
-    auto other =
-        std::partition_point(reflex.begin(), reflex.end(), [&](std::size_t i) { return points[i].x < left; });
-    for (; other != reflex.end() && points[*other].x <= right; ++other) {
-      const glm::dvec2& p = points[*other];
-      if (next[previous[*other]] != *other || p == a || p == b || p == c)
-        continue;  // clipped, or a hole's bridge
-      if (turn(a, b, p) >= 0 && turn(b, c, p) >= 0 && turn(c, a, p) >= 0) return false;
-    }
-    return true;
+    if (turn_at(tip) <= 0) return turn_at(tip) == 0;
+    return !spoilers.any_inside(points[previous[tip]], points[tip], points[next[tip]]);
   };
 
+  // Where a polygon touches itself, clipping one corner can free a distant one, so all are tried afresh a few
+  // times. If that finds no ear either, the polygon crosses itself, and corners are taken as they come.
+  int rounds_left = 16;
+  std::set<std::size_t> untried;
   std::size_t tip = 1;
-  bool hopeless = false;  // a whole round found no ear, so it crosses itself: take corners as they come
-  for (std::size_t left = size, misses = 0; left > 2;) {
-    hopeless = hopeless || misses > left;
-    if (left > 3 && !hopeless && !is_ear(tip)) {
-      tip = next[tip];
-      ++misses;
-      continue;
+  for (std::size_t left = size; left > 2;) {
+    if (untried.empty() && rounds_left-- > 0) {
+      for (std::size_t i = 0; i < left; ++i, tip = next[tip]) untried.insert(untried.end(), tip);
+    }
+    if (left > 3 && rounds_left >= 0) {
+      const auto ahead = untried.lower_bound(tip);
+      tip = untried.extract(ahead != untried.end() ? ahead : untried.begin()).value();
+      if (!is_ear(tip)) continue;
     }
     emit(previous[tip], tip, next[tip]);
     next[previous[tip]] = next[tip];
     previous[next[tip]] = previous[tip];
+    spoilers.remove(tip);
+    for (const std::size_t neighbour : {previous[tip], next[tip]}) {
+      untried.insert(neighbour);
+      if (turn_at(neighbour) > 0) spoilers.remove(neighbour);
+    }
     tip = next[next[tip]];
     --left;
-    misses = 0;
   }
 }
 
