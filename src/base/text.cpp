@@ -4,6 +4,7 @@
 #include <utf8cpp/utf8.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <numeric>
 
@@ -110,6 +111,18 @@ std::string replaced(std::string_view text, std::string_view from, std::string_v
     text.remove_prefix(at + from.size());
   }
   return result.append(text);
+}
+
+std::string decoded_uri(std::string_view uri) {
+  std::string path;
+  for (std::size_t i = 0; i < uri.size(); ++i) {
+    unsigned char byte = uri[i];
+    if (byte == '%' && i + 2 < uri.size() &&
+        std::from_chars(&uri[i + 1], &uri[i + 1] + 2, byte, 16).ec == std::errc())
+      i += 2;
+    path += static_cast<char>(byte);
+  }
+  return path;
 }
 
 std::u32string code_points(std::string_view text) { return utf8::utf8to32(valid_utf8(text)); }

@@ -28,6 +28,9 @@ std::string excerpt(std::string_view text);
 
 std::string replaced(std::string_view text, std::string_view from, std::string_view to);
 
+/// A URI's path, with its percent escapes decoded.
+std::string decoded_uri(std::string_view uri);
+
 // In both, bytes that are not UTF-8 become U+FFFD.
 std::string valid_utf8(std::string_view text);
 std::u32string code_points(std::string_view text);

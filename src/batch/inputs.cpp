@@ -37,10 +37,12 @@ void put_mesh(Scene& scene, const std::optional<MeshSource>& mesh) {
 void validate_frame(const Scene& scene, const std::string& name) {
   try {
     validate(scene);
-    for_each_object(scene.objects, [](const Object& object) {
+    GeometryCount shapes;  // mesh files are counted as they are read
+    for_each_object(scene.objects, [&](const Object& object) {
       if (const Shape* shape = object.mesh ? std::get_if<Shape>(&*object.mesh) : nullptr)
-        require_valid_segments(*shape, object.segments);
+        shapes.add(count_shape(*shape, object.segments));
     });
+    require_within_limits(shapes, "objects");
   } catch (const Error& error) {
     throw bad_input("{}{}", name.empty() ? "" : name + ": ", error.what());
   }
@@ -154,7 +156,7 @@ class InputResolver {
       const auto study = input.mesh ? study_for_meshes(extension_of(argument))
                                     : make_study(read_document(argument), request_);
       if (const Shape* shape = input.mesh ? std::get_if<Shape>(&*input.mesh) : nullptr) {
-        require_valid_segments(*shape, study->document.objects[0].segments);
+        count_shape(*shape, study->document.objects[0].segments);
       }
       input.study = study;
       input.frames = study->frames;

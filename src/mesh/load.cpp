@@ -25,7 +25,7 @@ constexpr std::array<Format, 10> formats{{{".obj", read_obj},
                                           {".glb", read_gltf},
                                           {".fbx", read_with_assimp},
                                           {".dae", read_with_assimp},
-                                          {".3mf", read_with_assimp},
+                                          {".3mf", read_3mf},
                                           {".3ds", read_with_assimp}}};
 
 const Format* find_format(const std::string& path) {
@@ -64,16 +64,19 @@ Model prepare_model(RawModel raw, const NormalOptions& normals, const std::strin
     for (std::size_t mesh = 0; mesh < raw.meshes.size(); ++mesh) raw.instances->push_back({mesh});
   }
   Model model{std::vector<Mesh>(raw.meshes.size()), {}, std::move(raw.materials), std::move(raw.warnings)};
-  std::uint64_t triangles = 0;
+  std::vector<GeometryCount> counts;
+  counts.reserve(raw.meshes.size());
+  for (const RawMesh& mesh : raw.meshes) counts.push_back(mesh.count());
   for (const Instance& instance : *raw.instances) {
-    const RawMesh& mesh = raw.meshes[instance.mesh];
-    if (mesh.faces.corners.empty()) continue;
+    if (raw.meshes[instance.mesh].faces.corners.empty()) continue;
     if (!is_finite(instance.transform)) throw bad_input("{}: a node's transform is not finite", name);
     model.instances.push_back(instance);
-    if (mesh.topology == Topology::faces) triangles += mesh.faces.corners.size() - 2 * mesh.faces.count();
+    model.count.add(counts[instance.mesh]);
   }
-  if (model.instances.empty()) throw bad_input("{}: the file has no geometry", name);
-  require_within_triangle_limit(triangles, name);
+  if (model.instances.empty())
+    throw bad_input("{}: the file has no geometry{}", name,
+                    model.warnings.empty() ? "" : " (" + model.warnings[0] + ")");
+  require_within_limits(model.count, name);
   parallel_for(raw.meshes.size(), [&](std::size_t i) {
     if (!raw.meshes[i].faces.corners.empty())
       model.meshes[i] = prepare(std::move(raw.meshes[i]), normals, model.materials.size());

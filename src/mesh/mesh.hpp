@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "mesh/geometry_count.hpp"
 #include "scene/scene.hpp"
 
 namespace headlight {
@@ -70,6 +71,7 @@ struct Model {
   std::vector<Instance> instances;
   std::vector<Material> materials;
   std::vector<std::string> warnings;
+  GeometryCount count = {};
 };
 
 }  // namespace headlight

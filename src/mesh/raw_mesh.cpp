@@ -2,9 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
-
-#include "base/error.hpp"
-#include "base/limits.hpp"
+#include <set>
 
 namespace headlight {
 
@@ -50,10 +48,14 @@ void RawMesh::become_point_cloud() {
       vertices);
 }
 
-void require_within_triangle_limit(std::uint64_t triangles, std::string_view name) {
-  if (triangles > limits::triangles) {
-    throw bad_input("{}: {} triangles are past the limit of 100,000,000 triangles", name, triangles);
-  }
+GeometryCount RawMesh::count() const {
+  const auto corners = static_cast<double>(faces.corners.size());
+  if (corners == 0) return {};
+  std::set<int> materials;
+  for (const MaterialRun& run : runs) materials.insert(run.material);
+  const auto parts = static_cast<double>(std::max<std::size_t>(materials.size(), 1));
+  if (topology != Topology::faces) return {0, corners, parts};
+  return {corners - 2 * static_cast<double>(faces.count()), 0, parts};
 }
 
 }  // namespace headlight

@@ -87,6 +87,9 @@ struct RawMesh {
 
   /// Makes every vertex a point, for a file with no faces.
   void become_point_cloud();
+
+  /// Of one instance of it.
+  [[nodiscard]] GeometryCount count() const;
 };
 
 struct RawModel {
@@ -119,8 +122,5 @@ inline glm::vec3 unit_or_zero(const glm::vec3& vector) {
   const double square = glm::dot(wide, wide);
   return square > 0 && std::isfinite(square) ? glm::vec3(wide * (1 / std::sqrt(square))) : glm::vec3(0);
 }
-
-/// Refuses a file or shape that is past the limit.
-void require_within_triangle_limit(std::uint64_t triangles, std::string_view name);
 
 }  // namespace headlight

@@ -118,16 +118,17 @@ glm::ivec2 patch_size(Shape shape, std::optional<int> segments) {
 
 }  // namespace
 
-void require_valid_segments(Shape shape, std::optional<int> segments) {
-  const glm::ivec2 size = patch_size(shape, segments);
+GeometryCount count_shape(Shape shape, std::optional<int> segments) {
   if (is_curved(shape) && segments && *segments < 3)
     throw bad_input("segments: a {} needs at least 3", word_for(shape));
-  const std::uint64_t triangles = std::uint64_t{shape == Shape::cube ? 12U : 2U} * size.x * size.y;
-  require_within_triangle_limit(triangles, "segments of a " + word_for(shape));
+  const glm::ivec2 size = patch_size(shape, segments);
+  const GeometryCount count{(shape == Shape::cube ? 12.0 : 2.0) * size.x * size.y, 0, 1};
+  require_within_limits(count, "segments of a " + word_for(shape));
+  return count;
 }
 
 RawMesh make_shape(Shape shape, std::optional<int> segments) {
-  require_valid_segments(shape, segments);
+  count_shape(shape, segments);
   const glm::ivec2 size = patch_size(shape, segments);
   RawMesh mesh;
   switch (shape) {

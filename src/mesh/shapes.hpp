@@ -8,6 +8,6 @@ namespace headlight {
 RawMesh make_shape(Shape shape, std::optional<int> segments);
 
 /// Refuses too few segments to make the shape, or enough to pass the limit on triangles.
-void require_valid_segments(Shape shape, std::optional<int> segments);
+GeometryCount count_shape(Shape shape, std::optional<int> segments);
 
 }  // namespace headlight

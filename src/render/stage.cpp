@@ -4,7 +4,6 @@
 #include <glm/gtc/matrix_transform.hpp>
 #include <span>
 
-#include "mesh/raw_mesh.hpp"
 #include "render/bounds.hpp"
 #include "scene/validate.hpp"
 
@@ -25,8 +24,10 @@ class StageBuilder {
 
   Stage build() {
     stage_.warnings = idle_keys(scene_);
+    GeometryCount count;
+    for (const auto& model : assets_.models) count.add(model->count);
+    require_within_limits(count, "the scene's objects");
     for (const Object& object : scene_.objects) add_object(object, {});
-    require_within_triangle_limit(triangles_, "the scene's objects");
     return std::move(stage_);
   }
 
@@ -84,7 +85,6 @@ class StageBuilder {
       }
     }
     for (Item& item : std::span(stage_.items).subspan(first)) item.hides_its_back = solid;
-    if (faces) triangles_ += mesh.indices.size() / 3;
   }
 
   std::size_t find_look(const Mesh& mesh, const Material* own, const Material* chosen,
@@ -146,7 +146,6 @@ class StageBuilder {
   Stage stage_;
   std::uint32_t last_id_ = 0;
   std::size_t next_model_ = 0;
-  std::uint64_t triangles_ = 0;
   std::map<std::tuple<const Material*, const Material*, bool, bool, bool, bool>, std::size_t>
       known_looks_;  // this object's
 };

@@ -56,7 +56,9 @@ class SceneReader {
 
   void read() {
     model_.instances.emplace();
-    for (const int node : place_nodes()) {
+    const std::vector<int> shown = place_nodes();
+    require_within_limits(count_geometry(data_, shown), data_.path);
+    for (const int node : shown) {
       if (gltf_.nodes[node].mesh >= 0) add_instances(gltf_.nodes[node], *world_[node]);
     }
   }
@@ -87,17 +89,25 @@ class SceneReader {
     return with_descendants(data_.at(gltf_.scenes, std::max(gltf_.defaultScene, 0), "scene").nodes);
   }
 
-  /// Parents come before their children.
-  [[nodiscard]] std::vector<int> with_descendants(std::vector<int> nodes) const {
-    for (std::size_t i = 0; i < nodes.size(); ++i) {
-      const std::vector<int>& children = data_.at(gltf_.nodes, nodes[i], "node").children;
-      nodes.insert(nodes.end(), children.begin(), children.end());
-    }
+  /// Each node once, and parents before their children.
+  [[nodiscard]] std::vector<int> with_descendants(const std::vector<int>& roots) const {
+    std::vector<int> nodes;
+    std::vector<bool> listed(gltf_.nodes.size());
+    const auto add = [&](const std::vector<int>& more) {
+      for (const int node : more) {
+        std::ignore = data_.at(gltf_.nodes, node, "node");
+        if (!listed[node]) nodes.push_back(node);
+        listed[node] = true;
+      }
+    };
+    add(roots);
+    for (std::size_t next = 0; next < nodes.size();) add(gltf_.nodes[nodes[next++]].children);
     return nodes;
   }
 
   void add_instances(const tinygltf::Node& node, const glm::dmat4& world) {
     const tinygltf::Mesh& source = data_.at(gltf_.meshes, node.mesh, "mesh");
+    if (source.primitives.empty()) return;
     const std::vector<double>& weights = node.weights.empty() ? source.weights : node.weights;
     const auto [entry, is_new] =
         first_mesh_.try_emplace({node.mesh, node.skin, weights}, model_.meshes.size());
@@ -114,8 +124,7 @@ class SceneReader {
 
   /// EXT_mesh_gpu_instancing's transforms, or else just one.
   [[nodiscard]] std::vector<glm::dmat4> copies_of(const tinygltf::Node& node) const {
-    const tinygltf::Value& attributes =
-        member(extension(node.extensions, "EXT_mesh_gpu_instancing"), "attributes");
+    const tinygltf::Value& attributes = instancing_attributes(node);
     const auto list = [&](const char* name) {
       return attributes.Has(name) ? data_.accessor(integer_or(attributes.Get(name), -1)) : Numbers{};
     };

@@ -25,6 +25,11 @@ struct Layout {
   std::size_t width = 1;
 };
 
+void require_room(const GltfData& data, std::size_t count, std::size_t view_bytes) {
+  if (count > view_bytes)
+    data.fail(fmt::format("an accessor claims {} elements, more than its buffer view holds", count));
+}
+
 Numbers read_elements(const GltfData& data, int view, std::size_t offset, std::size_t count,
                       const Layout& layout) {
   using Read = double (*)(ByteReader&, bool);
@@ -38,8 +43,7 @@ Numbers read_elements(const GltfData& data, int view, std::size_t offset, std::s
   const std::string_view whole = data.view(view);
   const std::size_t stride = std::max(data.model.bufferViews[view].byteStride, size);
   if (count == 0) return {{}, layout.width};
-  if (count > whole.size())
-    data.fail(fmt::format("an accessor claims {} elements, more than its buffer view holds", count));
+  require_room(data, count, whole.size());
   const std::string_view bytes = data.part(whole, offset, (count - 1) * stride + size);
   Numbers numbers{std::vector<double>(count * layout.width), layout.width};
   for (std::size_t element = 0; element < count; ++element) {
@@ -98,8 +102,8 @@ std::map<std::string, Numbers> decode_draco(const GltfData& data, const tinygltf
   const std::string_view bytes = data.view(integer_or(member(packed, "bufferView"), -1));
   // Draco can pack a triangle into a few bits, so its limits follow from the counts that the file declares.
   std::uint64_t elements = 0;
-  for (const auto& entry : primitive.attributes)
-    elements += data.at(data.model.accessors, entry.second, "accessor").count;
+  for (const auto& [name, accessor] : primitive.attributes)
+    elements += is_drawn_attribute(name) ? data.element_count(accessor) : 0;
   const DecoderLimits limits{256 + (256 * elements >> 20), 10 + (2 * elements >> 20)};
   const auto mesh = decode_in_helper<DracoMesh>(draco_decoder, bytes, limits, data.path);
 
@@ -107,7 +111,7 @@ std::map<std::string, Numbers> decode_draco(const GltfData& data, const tinygltf
   attributes["indices"].values.assign(mesh.indices.begin(), mesh.indices.end());
   for (const auto& [name, accessor] : primitive.attributes) {
     const int id = integer_or(member(member(packed, "attributes"), name.c_str()), -1);
-    if (id < 0) continue;
+    if (id < 0 || !is_drawn_attribute(name)) continue;
     const auto attribute =
         std::find_if(mesh.attributes.begin(), mesh.attributes.end(),
                      [&](const DracoAttribute& each) { return std::cmp_equal(each.id, id); });
@@ -142,6 +146,12 @@ std::string_view GltfData::buffer(int index) const {
 std::string_view GltfData::view(int index) const {
   const tinygltf::BufferView& found = at(model.bufferViews, index, "buffer view");
   return part(buffer(found.buffer), found.byteOffset, found.byteLength);
+}
+
+std::size_t GltfData::element_count(int accessor) const {
+  const tinygltf::Accessor& found = at(model.accessors, accessor, "accessor");
+  if (found.bufferView >= 0) require_room(*this, found.count, view(found.bufferView).size());
+  return found.count;
 }
 
 Numbers GltfData::accessor(int index) const {
@@ -187,6 +197,14 @@ void unpack_meshopt(GltfData& data) {
   }
 }
 
+bool is_drawn_attribute(std::string_view name) {
+  constexpr std::array<std::string_view, 7> plain{"indices",    "POSITION",   "NORMAL", "TANGENT",
+                                                  "TEXCOORD_0", "TEXCOORD_1", "COLOR_0"};
+  const std::string_view without_digit = name.substr(0, name.size() - 1);
+  return without_digit == "JOINTS_" || without_digit == "WEIGHTS_" ||
+         std::find(plain.begin(), plain.end(), name) != plain.end();
+}
+
 std::map<std::string, Numbers> read_attributes(const GltfData& data, const tinygltf::Primitive& primitive) {
   std::map<std::string, Numbers> attributes;
   if (const tinygltf::Value& packed = extension(primitive.extensions, "KHR_draco_mesh_compression");
@@ -194,7 +212,7 @@ std::map<std::string, Numbers> read_attributes(const GltfData& data, const tinyg
     attributes = decode_draco(data, primitive, packed);
   }
   for (const auto& [name, accessor] : primitive.attributes) {
-    if (!attributes.contains(name)) attributes[name] = data.accessor(accessor);
+    if (is_drawn_attribute(name) && !attributes.contains(name)) attributes[name] = data.accessor(accessor);
   }
   return attributes;
 }

@@ -48,16 +48,22 @@ struct GltfData {
   [[nodiscard]] std::string_view buffer(int index) const;
   [[nodiscard]] std::string_view view(int index) const;
   [[nodiscard]] Numbers accessor(int index) const;
+
+  /// How many elements an accessor declares, unless its buffer view plainly cannot hold them.
+  [[nodiscard]] std::size_t element_count(int accessor) const;
 };
 
 /// Refuses a required extension that is not supported, by name.
 GltfData parse_gltf(const MeshFile& file);
 
-/// A URI's path, with its percent escapes decoded.
-std::string decoded_uri(std::string_view uri);
-
 /// Replaces the buffer views that EXT_meshopt_compression packed with their plain bytes.
 void unpack_meshopt(GltfData& data);
+
+/// What reading and placing the meshes of these nodes would build, from the declared counts alone.
+GeometryCount count_geometry(const GltfData& data, const std::vector<int>& nodes);
+
+/// The attributes that are drawn, of all those of a primitive. Its indices are among them, as "indices".
+bool is_drawn_attribute(std::string_view name);
 
 /// A primitive's attributes by name, and its indices under "indices", from Draco data if it has any.
 std::map<std::string, Numbers> read_attributes(const GltfData& data, const tinygltf::Primitive& primitive);
@@ -74,6 +80,10 @@ inline const tinygltf::Value& extension(const tinygltf::ExtensionMap& extensions
   static const tinygltf::Value none;
   const auto found = extensions.find(name);
   return found != extensions.end() ? found->second : none;
+}
+
+inline const tinygltf::Value& instancing_attributes(const tinygltf::Node& node) {
+  return member(extension(node.extensions, "EXT_mesh_gpu_instancing"), "attributes");
 }
 
 inline double number_or(const tinygltf::Value& value, double fallback) {

@@ -1,6 +1,7 @@
 // glTF materials, with their textures, samplers and extensions.
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "mesh/readers/gltf_data.hpp"
 
 namespace headlight {

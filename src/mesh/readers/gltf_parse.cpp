@@ -1,5 +1,4 @@
 // The one copy of tinygltf, and what must be settled before it sees a file.
-#include <charconv>
 #include <fstream>  // for tinygltf, which leaves it out when it has no file system
 #include <sstream>
 
@@ -82,6 +81,29 @@ void vet(nlohmann::json& json, const std::string& path) {
   }
 }
 
+/// Many buffers may name one file, and many images or meshopt views one range of bytes. Each gets a copy.
+double unpacked_bytes(const nlohmann::json& json) {
+  static const nlohmann::json none = nlohmann::json::array();
+  const auto list = [&](const char* key) -> const nlohmann::json& {
+    return json.contains(key) ? json[key] : none;
+  };
+  const auto size = [](const nlohmann::json& object, const char* key) {
+    return std::abs(object.value(key, 0.0));
+  };
+  double bytes = 0;
+  for (const nlohmann::json& buffer : list("buffers")) bytes += size(buffer, "byteLength");
+  for (const nlohmann::json& view : list("bufferViews")) {
+    const auto packed =
+        view.value("/extensions/EXT_meshopt_compression"_json_pointer, nlohmann::json::object());
+    bytes += size(packed, "count") * size(packed, "byteStride");
+  }
+  for (const nlohmann::json& image : list("images")) {
+    if (image.contains("bufferView"))
+      bytes += size(list("bufferViews").at(image["bufferView"].get<std::size_t>()), "byteLength");
+  }
+  return bytes;
+}
+
 /// Reads the buffers that are files of their own, and leaves in place of each one's URI its key in the
 /// result.
 BufferFiles read_buffer_files(nlohmann::json& json, const MeshFile& file) {
@@ -141,18 +163,6 @@ bool keep_image(tinygltf::Image* image, int /*index*/, std::string* /*error*/, s
 
 }  // namespace
 
-std::string decoded_uri(std::string_view uri) {
-  std::string path;
-  for (std::size_t i = 0; i < uri.size(); ++i) {
-    unsigned char byte = uri[i];
-    if (byte == '%' && i + 2 < uri.size() &&
-        std::from_chars(&uri[i + 1], &uri[i + 1] + 2, byte, 16).ec == std::errc())
-      i += 2;
-    path += static_cast<char>(byte);
-  }
-  return path;
-}
-
 GltfData parse_gltf(const MeshFile& file) {
   GltfData data{file.path, {}};
   const bool binary = file.bytes.starts_with("glTF");
@@ -161,6 +171,7 @@ GltfData parse_gltf(const MeshFile& file) {
   try {
     nlohmann::json json = parse_within_limits(text, file.path);
     vet(json, file.path);
+    require_unpacked_size_within_limit(unpacked_bytes(json), file.path);
     BufferFiles buffer_files = read_buffer_files(json, file);
     const std::string bytes = binary ? with_json_chunk(file.bytes, text.size(), json.dump()) : json.dump();
     const auto size = static_cast<unsigned>(bytes.size());

@@ -178,7 +178,7 @@ std::vector<Slice> cut_into_slices(const MeshFile& file, RawMesh& mesh) {
     total = {total.positions + own.positions, total.uv + own.uv, total.normals + own.normals};
     face_count += slice.face_count;
   }
-  require_within_triangle_limit(face_count, file.path);
+  require_within_limits({.triangles = static_cast<double>(face_count)}, file.path);
   reserve_positions(mesh.vertices.positions, total.positions);
   mesh.vertices.positions.resize(total.positions);
   mesh.vertices.uv.resize(total.uv);

@@ -22,6 +22,7 @@ RawModel read_obj(const MeshFile& file);
 RawModel read_ply(const MeshFile& file);
 RawModel read_stl(const MeshFile& file);
 RawModel read_gltf(const MeshFile& file);
+RawModel read_3mf(const MeshFile& file);
 RawModel read_with_assimp(const MeshFile& file);
 
 }  // namespace headlight
