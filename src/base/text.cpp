@@ -127,6 +127,32 @@ std::string decoded_uri(std::string_view uri) {
 
 std::u32string code_points(std::string_view text) { return utf8::utf8to32(valid_utf8(text)); }
 
+std::string inert(std::string_view text) {
+  // C0, DEL and C1; the line and paragraph separators; and the marks that turn the direction of writing.
+  const auto is_control = [](char32_t c) {
+    return c < ' ' || (c >= 0x7F && c < 0xA0) || (c >= 0x2028 && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
+  };
+  std::string result;
+  for (std::string_view rest = text; !rest.empty();) {
+    const char* next = rest.data();
+    const bool is_utf8 = utf8::find_invalid(next, next + std::min<std::size_t>(rest.size(), 4)) != next;
+    const char32_t character = is_utf8 ? utf8::unchecked::next(next) : static_cast<unsigned char>(*next++);
+    // GitHub takes "::" as a command after nothing but blanks. It and Azure take "##[" and "##vso[" anywhere.
+    const bool is_command = rest.starts_with("##[") || rest.starts_with("##vso[") ||
+                            (rest.starts_with("::") && std::none_of(result.begin(), result.end(), [](char c) {
+                               return c > ' ' && c < 0x7F;
+                             }));
+    if (is_control(character) || is_command) {
+      result += fmt::format(fmt::runtime(character < 0x100 ? "\\x{:02x}" : "\\u{:04x}"),
+                            static_cast<unsigned>(character));
+    } else {
+      result.append(rest.data(), next);
+    }
+    rest.remove_prefix(next - rest.data());
+  }
+  return result;
+}
+
 std::string_view utf8_text(std::string_view bytes, std::string_view file) {
   if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
     throw bad_input("{}: the text is UTF-16; save it as UTF-8", file);

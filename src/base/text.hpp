@@ -35,6 +35,10 @@ std::string decoded_uri(std::string_view uri);
 std::string valid_utf8(std::string_view text);
 std::u32string code_points(std::string_view text);
 
+/// `text` as part of one line that neither a terminal nor a CI service's log will act on. Control characters,
+/// and the marks that start a log's commands, become escapes such as \x1b.
+std::string inert(std::string_view text);
+
 /// A text file's bytes without the UTF-8 byte-order mark. Refuses UTF-16, naming `file`.
 std::string_view utf8_text(std::string_view bytes, std::string_view file);
 

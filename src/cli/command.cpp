@@ -141,7 +141,10 @@ ExitStatus run_command_line(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     throw bad_input("{}; see --help", error.what());
   }
-  if (!chosen) throw bad_input("give a command\n\n{}", trimmed(help_text(describe(app))));
+  if (!chosen) {
+    print_usage(help_text(describe(app)) + "\n");
+    throw bad_input("give a command");
+  }
   return chosen();
 }
 

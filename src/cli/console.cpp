@@ -21,12 +21,7 @@ constexpr double log_interval_ms = 5000;
 
 void put(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
 
-/// A file's name must not steer the terminal.
-void put_line(std::string line) {
-  std::replace_if(
-      line.begin(), line.end(), [](unsigned char c) { return c < ' ' && c != '\n' && c != '\t'; }, '?');
-  put(line + "\n");
-}
+void put_line(std::string_view line) { put(valid_utf8(inert(line)) + "\n"); }
 
 std::string duration_text(double seconds) {
   const auto whole = static_cast<long>(std::ceil(seconds));
@@ -37,6 +32,14 @@ std::string duration_text(double seconds) {
 }  // namespace
 
 void print_output(std::string_view text) { write_file("-", text); }
+
+void print_lines(const std::vector<std::string>& lines) {
+  std::string text;
+  for (const std::string& line : lines) text += inert(line) + "\n";
+  print_output(text);
+}
+
+void print_usage(std::string_view help) { put(help); }
 
 void print_error(std::string_view message) { put_line(fmt::format("headlight: error: {}", message)); }
 

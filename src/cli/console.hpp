@@ -8,7 +8,14 @@
 
 namespace headlight {
 
+/// For the program's own text, and for formats that escape what they quote.
 void print_output(std::string_view text);
+
+/// For lines that may quote a file or its name. Like every message, they are made inert() first.
+void print_lines(const std::vector<std::string>& lines);
+
+/// The help, on standard error.
+void print_usage(std::string_view help);
 void print_error(std::string_view message);
 
 /// The first of `lines`, indented, and how many are left.

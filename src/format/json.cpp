@@ -95,8 +95,34 @@ RawValue raw_number(double value) {
   return whole ? std::make_shared<Json>(static_cast<std::int64_t>(value)) : std::make_shared<Json>(value);
 }
 
+std::string first_difference(std::string_view expected, const std::string& expected_file,
+                             std::string_view actual, const std::string& actual_file) {
+  const Json wanted = parse_json(expected, expected_file).flatten();
+  const Json found = parse_json(actual, actual_file).flatten();
+  for (const Json* keys : {&wanted, &found}) {
+    for (const auto& entry : keys->items()) {
+      const Json a = wanted.value(entry.key(), Json());
+      const Json b = found.value(entry.key(), Json());
+      const bool close =
+          a.is_number() && b.is_number() &&
+          std::abs(a.get<double>() - b.get<double>()) <= 1e-9 * std::abs(a.get<double>()) + 1e-14;
+      if (a != b && !close)
+        return fmt::format("{} is {}, but the reference's is {}", entry.key(), json_text(b), json_text(a));
+    }
+  }
+  return "";
+}
+
 std::string json_text(const Json& value, int indent) {
-  return value.dump(indent, ' ', false, Json::error_handler_t::replace);
+  std::string text = value.dump(indent, ' ', false, Json::error_handler_t::replace);
+  // JSON may go to a terminal or a log too. These can stand only in strings, where an escape means the same.
+  if (text.find_first_of("#\x7F\xC2") == std::string::npos) return text;
+  text = replaced(replaced(replaced(text, "##[", R"(#\u0023[)"), "##vso[", R"(#\u0023vso[)"), "\x7F",
+                  R"(\u007f)");
+  for (unsigned control = 0x80; control < 0xA0; ++control)
+    text =
+        replaced(text, std::string{'\xC2', static_cast<char>(control)}, fmt::format(R"(\u{:04x})", control));
+  return text;
 }
 
 }  // namespace headlight

@@ -21,6 +21,10 @@ RawValue parse_argument(std::string_view text);
 
 RawValue raw_number(double value);
 
+/// Where two JSON texts first differ, in words; empty if they agree. Numbers may be off by a billionth.
+std::string first_difference(std::string_view expected, const std::string& expected_file,
+                             std::string_view actual, const std::string& actual_file);
+
 /// Bytes that are not UTF-8, as a file name may hold, become U+FFFD. `indent` -1 gives one line.
 std::string json_text(const Json& value, int indent = -1);
 

@@ -177,17 +177,17 @@ OpenDevice open_device(const std::string& choice) {
       }
       if (choice == "auto" && opened.info.software && (!tried.empty() || has_gpu_files())) {
         opened.warning = fmt::format(
-            "a GPU is visible but cannot be used, so this run draws in software.{}\n{}. "
+            "a GPU is visible but cannot be used, so this run draws in software.{} {}. "
             "--device software silences this.",
             tried, gpu_advice);
       }
       if (opened.info.software) opened.spare_displays = other_software_displays(candidates, candidate);
       return opened;
     } catch (const Error& error) {
-      tried += fmt::format("\n  {}: {}: {}", i, candidate.name, error.what());
+      tried += fmt::format(" Device {}, {}: {}.", i, candidate.name, error.what());
     }
   }
-  throw system_failure("no usable {} was found. Tried:{}\n{}", choice == "gpu" ? "GPU" : "OpenGL device",
+  throw system_failure("no usable {} was found. Tried:{} {}", choice == "gpu" ? "GPU" : "OpenGL device",
                        tried, choice == "gpu" ? gpu_advice : software_advice);
 }
 

@@ -125,7 +125,7 @@ std::string explain_compile_error(const std::string& log, const std::string& mod
     in_model.push_back(
         fmt::format("{}:{}: {}", model_file, std::stoi(found[1]) - model_line_base, found.suffix().str()));
   }
-  if (!in_model.empty()) return joined(in_model, "\n");
+  if (!in_model.empty()) return joined(in_model, "; ");
   return fmt::format(
       "{}: it must define Terms shade(Surface surface, Light light), with balanced braces and names of its "
       "own; the compiler said: {}",
