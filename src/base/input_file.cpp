@@ -98,14 +98,6 @@ std::optional<FileIdentity> identify_input(const std::string& path) {
   return identify_file(path == "-" ? "/dev/stdin" : path);
 }
 
-std::optional<FileIdentity> identify_output(const std::string& path) {
-  if (path.find("..") == std::string::npos) return path == "-" ? std::nullopt : identify_file(path);
-  fs::path resolved;
-  std::error_code ignored;
-  for (const fs::path& step : fs::absolute(path)) resolved = fs::weakly_canonical(resolved / step, ignored);
-  return identify_file(resolved);
-}
-
 std::string extension_of(const std::string& path) { return lower_case(fs::path(path).extension().string()); }
 
 std::string error_text(int code) { return std::generic_category().message(code); }

@@ -3,10 +3,10 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <functional>
 
 #include "base/error.hpp"
 
@@ -38,9 +38,6 @@ std::optional<FileIdentity> identify_file(const std::string& path);
 
 /// The file that read_file() would read, which for "-" is any that standard input comes from.
 std::optional<FileIdentity> identify_input(const std::string& path);
-
-/// The file that OutputFile would replace. It creates missing folders, so "new/../a" is "a".
-std::optional<FileIdentity> identify_output(const std::string& path);
 
 /// In lower case, with its dot.
 std::string extension_of(const std::string& path);

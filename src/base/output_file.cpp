@@ -94,6 +94,17 @@ void OutputFile::fail(int code) const {
       hopeless);
 }
 
+bool is_standard_stream(const std::string& path) { return standard_stream(path) >= 0; }
+
+std::string as_if_folders_existed(const std::string& path) {
+  if (path.find("..") == std::string::npos) return path;
+  fs::path folder;
+  std::error_code ignored;
+  for (const fs::path& step : fs::absolute(path).parent_path())
+    folder = fs::weakly_canonical(folder / step, ignored);
+  return folder / fs::path(path).filename();
+}
+
 void write_file(const std::string& path, std::string_view bytes) {
   OutputFile file(path);
   file.write(bytes);

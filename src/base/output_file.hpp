@@ -29,6 +29,12 @@ class OutputFile {
   int descriptor_ = -1;
 };
 
+/// Whether the path stands for this process's own standard output or error.
+bool is_standard_stream(const std::string& path);
+
+/// The entry that OutputFile would replace. It creates missing folders, so "new/../a" is "a".
+std::string as_if_folders_existed(const std::string& path);
+
 void write_file(const std::string& path, std::string_view bytes);
 
 }  // namespace headlight

@@ -3,6 +3,7 @@
 
 #include "base/output_file.hpp"
 #include "batch/ledger.hpp"
+#include "batch/stamp.hpp"
 #include "render/renderer.hpp"
 
 namespace headlight {
@@ -16,22 +17,24 @@ class Assembly {
   /// Does ahead of time what would otherwise hold up the first frame.
   void prepare();
 
-  void add(std::size_t frame, const Scene& scene, const Rendered& rendered, const std::string& stamp);
+  void add(std::size_t frame, const Scene& scene, const Rendered& rendered, std::uint64_t inputs_hash);
   void fail(std::size_t frame, const Error& error);
 
  private:
-  void write_image(const OutputPath& output, const Image& image, const std::string& stamp, std::size_t first,
-                   std::size_t count);
+  void write_own_files(std::size_t frame, const Scene& scene, const Rendered& rendered, Stamp stamp);
+  void write_image(const OutputPath& output, const Image& image, const std::optional<Stamp>& stamp,
+                   std::size_t first, std::size_t count);
   void place_cell(std::size_t index, const Image& image);
   void append_to_animation(std::size_t index, const Image& image, double fps);
-  void count_in(std::size_t index, const std::string& stamp);
+  void count_in(std::size_t index, const std::optional<Stamp>& stamp);
   void complete();
 
   const Plan& plan_;
   const Product& product_;
   Ledger& ledger_;
   std::mutex mutex_;
-  std::vector<std::string> stamps_;  // empty for a frame that failed
+  std::vector<Stamp> stamps_;
+  std::vector<bool> failed_;
   std::size_t missing_;
   bool spoilt_ = false;  // a frame has failed
 
@@ -45,8 +48,7 @@ class Assembly {
 };
 
 /// A sheet's or animation's stamp, from its frames'.
-std::string product_stamp(const Plan& plan, const Product& product,
-                          const std::vector<std::string>& frame_stamps);
+Stamp product_stamp(const Plan& plan, const Product& product, const std::vector<Stamp>& frame_stamps);
 
 /// If the run has references, compares a file of `count` frames with its own and records the verdict.
 void check_reference(const Plan& plan, Ledger& ledger, const OutputPath& output, std::size_t first,

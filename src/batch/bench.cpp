@@ -79,7 +79,7 @@ RunResult bench_plan(const Plan& plan, int runs, const Observer& observer) {
       try {
         const Scene scene = plan.scene(frame);
         loaded = loader.request(scene);
-        for (const std::string& warning : loaded->get().warnings) ledger.warn(warning);
+        ledger.warn_of_frame(frame, build_stage(scene, loaded->get().assets).warnings);
         const auto spread = std::make_shared<Spread>();
         spread->runs = runs;
         ledger.add_times(frame, measure(renderer, scene, loaded->get().assets, *spread), {});

@@ -14,17 +14,13 @@ using Warnings = std::vector<std::string>;
 
 /// Loads and stages the scene when it is first asked for.
 Shared<Warnings> examination_of(const Scene& scene, const Shared<Loaded>& loaded) {
-  return std::make_shared<Lazy<Warnings>>([scene, loaded] {
-    Warnings warnings = loaded->get().warnings;
-    for (std::string& warning : build_stage(scene, loaded->get().assets).warnings)
-      warnings.push_back(std::move(warning));
-    return warnings;
-  });
+  return std::make_shared<Lazy<Warnings>>(
+      [scene, loaded] { return build_stage(scene, loaded->get().assets).warnings; });
 }
 
 void record(Ledger& ledger, std::size_t frame, Lazy<Warnings>& examination) {
   try {
-    for (const std::string& warning : examination.get()) ledger.warn(warning);
+    ledger.warn_of_frame(frame, examination.get());
     ledger.mark(frame, 1, Status::ok);
   } catch (const Error& error) {
     ledger.fail(frame, 1, error);

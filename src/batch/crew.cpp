@@ -148,21 +148,12 @@ void Crew::draw(Renderer& renderer, Task taken) {
   try {
     const Shared<Loaded> held = std::move(frame->loaded);
     const Loaded& loaded = held->get();
-    for (const std::string& warning : loaded.warnings) ledger_.warn(warning);
-    const std::string stamp =
-        frame_stamp(frame->scene, [&](const std::string& path) { return loaded.digests.at(path); });
+    const std::uint64_t inputs =
+        hash_of_inputs(frame->scene, [&](const std::string& path) { return loaded.digests.at(path); });
     renderer.render(frame->scene, loaded.assets, {frame->sharing},
-                    [this, frame, stamp](const std::shared_ptr<Rendered>& rendered) {
-                      if (rendered->failure) return frame->assembly->fail(frame->index, *rendered->failure);
-                      for (const std::string& warning : rendered->warnings) ledger_.warn(warning);
-                      if (const std::string& reason = rendered->blankness.reason;
-                          !reason.empty()) {  // once an input for each reason
-                        ledger_.warn(
-                            fmt::format("{}: nothing is visible: {}", plan_.frame_name(frame->index), reason),
-                            plan_.input_of(frame->index).argument + reason);
-                      }
-                      writing_.post([frame, stamp, rendered] {
-                        frame->assembly->add(frame->index, frame->scene, *rendered, stamp);
+                    [this, frame, inputs](const std::shared_ptr<Rendered>& rendered) {
+                      writing_.post([frame, inputs, rendered] {
+                        frame->assembly->add(frame->index, frame->scene, *rendered, inputs);
                       });
                     });
   } catch (const Interrupted&) {  // NOLINT(bugprone-empty-catch): the frame stays pending

@@ -8,8 +8,11 @@ namespace headlight {
 /// Throws if two of the plan's files have one path.
 void refuse_shared_paths(const Plan& plan);
 
-/// Refuses each of this shard's products that would replace a file that the run reads, or that has a
-/// default name and would replace someone else's image. Throws if the timings or a report would.
-void protect_existing_files(Plan& plan);
+/// Refuses each of this shard's products that would replace a file that OverwriteGuard protects, and throws
+/// if the timings or a report would. `finished` marks any products that will not be drawn again.
+void protect_existing_files(Plan& plan, const std::vector<std::uint8_t>& finished = {});
+
+/// The same, for a command that writes only the timings and reports.
+void protect_from_records(const Plan& plan);
 
 }  // namespace headlight

@@ -85,8 +85,6 @@ std::vector<std::string> idle_options(const Study& study, const Request& request
       }
     }
   }
-  if (study.layered && !request.reference.folder.empty())
-    warnings.emplace_back("--reference compares the pictures only, and not their layers");
   return warnings;
 }
 

@@ -5,6 +5,8 @@
 #include "base/input_file.hpp"
 #include "base/output_file.hpp"
 #include "base/text.hpp"
+#include "batch/compare_layers.hpp"
+#include "batch/layer_files.hpp"
 #include "batch/naming.hpp"
 #include "image/decode.hpp"
 #include "image/encode.hpp"
@@ -70,12 +72,50 @@ std::string other_shape(const ImageFile& expected, glm::ivec2 size, const ImageF
   return "";
 }
 
+void write_heat_map(const Trial& trial, const ReferenceOptions& options, const Image& map) {
+  write_file(diff_path(fs::path(options.diff_folder) / trial.name),
+             encode_image(map, ImageFormat::png, "diff"));
+}
+
+void compare_layers(const Trial& trial, const ReferenceOptions& options, Comparison& comparison) {
+  const LayerDifference difference = extension_of(trial.actual) == ".npy"
+                                         ? compare_arrays(trial.expected, trial.actual, options.tolerance)
+                                         : compare_cameras(trial.expected, trial.actual);
+  (difference.fails ? comparison.problem : comparison.figures) = difference.text;
+  if (!difference.heat_map.bytes().empty() && !options.diff_folder.empty())
+    write_heat_map(trial, options, difference.heat_map);
+}
+
+/// Follows links, but not one that leads back to a folder that it is already in.
+void add_frame_files(const fs::path& folder, const fs::path& name, std::vector<fs::path>& ancestors,
+                     std::set<std::string>& names) {
+  std::error_code error;
+  const fs::path real = fs::canonical(folder, error);
+  if (std::find(ancestors.begin(), ancestors.end(), real) != ancestors.end()) return;
+  ancestors.push_back(real);
+  for (const auto& entry : fs::directory_iterator(folder, error)) {
+    const fs::path below = name / entry.path().filename();
+    if (std::error_code ignored; entry.is_directory(ignored)) {
+      add_frame_files(entry.path(), below, ancestors, names);
+    } else if (image_format_of(entry.path()) || layer_named(below)) {
+      names.insert(below);
+    } else if (entry.is_symlink(ignored) && !entry.exists(ignored)) {
+      throw bad_input("{} is a link that leads nowhere, so what it held cannot be compared",
+                      entry.path().string());
+    }
+  }
+  if (error) throw bad_input("cannot read {}: {}", folder.string(), error.message());
+  ancestors.pop_back();
+}
+
 void compare_with_reference(const Trial& trial, const ReferenceOptions& options, Verdict& verdict) {
   Comparison& comparison = verdict.comparison;
   if (!identify_file(trial.expected)) {
     comparison.problem = fmt::format("the reference {} is missing", trial.expected);
     return;
   }
+  if (const std::string extension = extension_of(trial.actual); extension == ".npy" || extension == ".json")
+    return compare_layers(trial, options, comparison);
   if (trial.actual != "-" && read_regular_file(trial.expected) == read_regular_file(trial.actual) &&
       !read_stamp(trial.actual).value_or("").empty()) {
     comparison.difference = {0, 0, std::numeric_limits<double>::infinity(),
@@ -96,10 +136,8 @@ void compare_with_reference(const Trial& trial, const ReferenceOptions& options,
     if (trial.layout != nullptr) judge_sheet(expected, actual, trial, tolerance, verdict);
     if (reference.frames() > 1) judge_animation(reference, actual, trial, tolerance, verdict);
   }
-  if (!comparison.problem.empty() && !options.diff_folder.empty()) {
-    write_file(diff_path(fs::path(options.diff_folder) / trial.name),
-               encode_image(heat_map(expected, actual, tolerance.level), ImageFormat::png, "diff"));
-  }
+  if (!comparison.problem.empty() && !options.diff_folder.empty())
+    write_heat_map(trial, options, heat_map(expected, actual, tolerance.level));
 }
 
 }  // namespace
@@ -108,6 +146,8 @@ Verdict judge(const Trial& trial, const ReferenceOptions& options) {
   Verdict verdict{{trial.expected, trial.actual, {}, {}}, {}};
   try {
     compare_with_reference(trial, options, verdict);
+    if (const auto& difference = verdict.comparison.difference)
+      verdict.comparison.figures = difference->text();
   } catch (const Error& error) {
     if (!options.update || error.status() != ExitStatus::bad_input) throw;
     verdict.comparison.problem = error.what();  // an unreadable reference is replaced too
@@ -117,14 +157,10 @@ Verdict judge(const Trial& trial, const ReferenceOptions& options) {
   return {{trial.expected, trial.actual, {}, {}, true}, {}};
 }
 
-std::set<std::string> images_below(const std::string& folder) {
+std::set<std::string> frame_files_below(const std::string& folder) {
   std::set<std::string> names;
-  std::error_code missing;
-  for (const auto& entry :
-       fs::recursive_directory_iterator(folder, fs::directory_options::skip_permission_denied, missing)) {
-    if (image_format_of(entry.path()) && entry.is_regular_file())
-      names.insert(entry.path().lexically_relative(folder));
-  }
+  std::vector<fs::path> ancestors;
+  if (std::error_code ignored; fs::exists(folder, ignored)) add_frame_files(folder, "", ancestors, names);
   return names;
 }
 

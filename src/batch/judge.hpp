@@ -1,4 +1,4 @@
-// Comparing images with their references.
+// Comparing images and data layers with their references.
 #pragma once
 
 #include <set>
@@ -27,7 +27,8 @@ struct Trial {
 /// Writes the heat map of a failure if there is a diff folder, or replaces the reference if asked to.
 Verdict judge(const Trial& trial, const ReferenceOptions& options);
 
-/// The images anywhere below `folder`, by their paths from it.
-std::set<std::string> images_below(const std::string& folder);
+/// The images and data layers anywhere below `folder`, by their paths from it. Throws if a part cannot be
+/// read.
+std::set<std::string> frame_files_below(const std::string& folder);
 
 }  // namespace headlight

@@ -3,10 +3,11 @@
 #include "base/hash.hpp"
 #include "base/interrupt.hpp"
 #include "base/output_file.hpp"
+#include "base/text.hpp"
 
 namespace headlight {
 
-Ledger::Ledger(const Plan& plan, Observer observer) : observer_(std::move(observer)) {
+Ledger::Ledger(const Plan& plan, Observer observer) : plan_(plan), observer_(std::move(observer)) {
   for (const Input& input : plan.inputs) {
     for (std::size_t i = 0; input.study && i < input.study->warnings.size(); ++i)
       warn(input.study->warnings[i]);
@@ -16,9 +17,30 @@ Ledger::Ledger(const Plan& plan, Observer observer) : observer_(std::move(observ
   result_.frames.resize(plan.share().back().first + plan.share().back().count - result_.first_frame);
 }
 
-void Ledger::warn(const std::string& message, const std::string& topic) {
+void Ledger::warn_once(const std::string& message, const std::string& topic) {
+  if (warned_.insert(digest_of(topic)).second) observer_.warn(message);
+}
+
+void Ledger::warn(const std::string& message) {
   const std::scoped_lock lock(mutex_);
-  if (warned_.insert(Hash().add(topic).value()).second) observer_.warn(message);
+  warn_once(message, message);
+}
+
+void Ledger::warn_of_frame(std::size_t frame, std::vector<std::string> warnings,
+                           const std::string& blankness) {
+  if (warnings.empty() && blankness.empty()) return;
+  const std::scoped_lock lock(mutex_);
+  const bool strict = plan_.request.strict;
+  for (std::size_t i = 0; i < warnings.size() && !strict; ++i) warn_once(warnings[i], warnings[i]);
+  if (!blankness.empty()) {
+    const std::string& message = warnings.emplace_back("nothing is visible: " + blankness);
+    if (!strict)
+      warn_once(plan_.frame_name(frame) + ": " + message, plan_.input_of(frame).argument + message);
+  }
+  if (!latest_warnings_ || *latest_warnings_ != warnings)
+    latest_warnings_ = std::make_shared<std::vector<std::string>>(warnings);
+  result_.frames[frame - result_.first_frame].warnings = latest_warnings_;
+  if (strict) throw bad_input("{} (an error under --strict)", joined(warnings, "; "));
 }
 
 void Ledger::advance() {

@@ -21,9 +21,12 @@ class Ledger {
  public:
   Ledger(const Plan& plan, Observer observer);
 
-  /// Only the first warning on a topic is passed on.
-  void warn(const std::string& message, const std::string& topic);
-  void warn(const std::string& message) { warn(message, message); }
+  /// About the run as a whole. A repeated warning is passed on once.
+  void warn(const std::string& message);
+
+  /// Records a frame's warnings, and passes on those that are new. Under --strict it throws them as an Error.
+  /// `blankness` is why nothing is visible, if that is so.
+  void warn_of_frame(std::size_t frame, std::vector<std::string> warnings, const std::string& blankness = "");
 
   /// Counts a frame as dealt with, for the progress.
   void advance();
@@ -44,12 +47,15 @@ class Ledger {
   RunResult take() { return std::move(result_); }
 
  private:
+  void warn_once(const std::string& message, const std::string& topic);
   void worsen(std::size_t frame, Status status, const std::string& message);
 
+  const Plan& plan_;
   Observer observer_;
   std::mutex mutex_;
   RunResult result_;
   std::set<std::uint64_t> warned_;
+  std::shared_ptr<const std::vector<std::string>> latest_warnings_;
   std::size_t done_ = 0;
   std::size_t failed_ = 0;
   std::atomic<bool> stopped_ = false;

@@ -101,7 +101,7 @@ void add_textures_and_warnings(const std::string& mesh_path, const Loader::Loade
     warnings.resize(most_warnings);
     warnings.push_back(fmt::format("{}: and {} more", mesh_path, counted(count - most_warnings, "warning")));
   }
-  loaded.warnings.insert(loaded.warnings.end(), warnings.begin(), warnings.end());
+  loaded.assets.warnings.insert(loaded.assets.warnings.end(), warnings.begin(), warnings.end());
 }
 
 /// The files that one frame asked for.
@@ -228,13 +228,13 @@ std::uint64_t digest_of_file(const std::string& path, const std::vector<fs::path
       own, is_mesh_path(path) ? companions_of(path, allowed_folders).digests() : CompanionDigests());
 }
 
-std::string frame_stamp(const Scene& scene,
-                        const std::function<std::uint64_t(const std::string&)>& file_digest) {
+std::uint64_t hash_of_inputs(const Scene& scene,
+                             const std::function<std::uint64_t(const std::string&)>& file_digest) {
   Hash hash;
   hash.add(HEADLIGHT_VERSION);
   add_to_hash(hash, scene);
   for (const std::string& path : files_named_in(scene)) hash.add_value(file_digest(path));
-  return hash.hex();
+  return hash.value();
 }
 
 }  // namespace headlight

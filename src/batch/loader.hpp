@@ -11,7 +11,6 @@ namespace headlight {
 
 struct Loaded {
   Assets assets;
-  std::vector<std::string> warnings;
   /// Of each file that the scene names. A mesh's covers its companions too.
   std::map<std::string, std::uint64_t> digests;
 };
@@ -60,7 +59,7 @@ class Loader {
 std::uint64_t digest_of_file(const std::string& path, const std::vector<fs::path>& allowed_folders);
 
 /// A hash of the frame's values, of the contents of every file that it reads, and of the program's version.
-std::string frame_stamp(const Scene& scene,
-                        const std::function<std::uint64_t(const std::string&)>& file_digest);
+std::uint64_t hash_of_inputs(const Scene& scene,
+                             const std::function<std::uint64_t(const std::string&)>& file_digest);
 
 }  // namespace headlight

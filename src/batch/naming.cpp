@@ -1,14 +1,14 @@
 #include "batch/naming.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "base/error.hpp"
 #include "base/input_file.hpp"
 #include "base/text.hpp"
-#include "scene/fields.hpp"
 
 namespace headlight {
+
+std::string OutputPath::namesake_in(const std::string& folder) const { return fs::path(folder) / relative(); }
 
 OutputPath expand_template(const std::string& pattern, const Placeholders& values) {
   OutputPath result;
@@ -72,12 +72,6 @@ std::string path_below(const std::string& input, const std::string& root) {
 
 std::string diff_path(const std::string& image) {
   return extension_of(image) == ".png" ? image : image + ".png";
-}
-
-std::string layer_path(const std::string& image, Layer layer) {
-  constexpr std::array extensions{"npy", "npy", "png", "png", "json"};
-  return fs::path(image).replace_extension(
-      fmt::format(".{}.{}", word_for(layer), extensions.at(static_cast<std::size_t>(layer))));
 }
 
 }  // namespace headlight

@@ -4,16 +4,16 @@
 #include <string>
 #include <vector>
 
-#include "scene/scene.hpp"
-
 namespace headlight {
 
 struct OutputPath {
   std::string path;
-  std::size_t fixed = 0;  // the length of its last folder that has no placeholder, with the slash
+  std::size_t fixed = 0;       // the length of its last folder that has no placeholder, with the slash
+  bool named_by_user = false;  // or else it is a default name, or derived from an image's
 
   /// What it is called in a reference or diff folder.
   [[nodiscard]] std::string relative() const { return path.substr(fixed); }
+  [[nodiscard]] std::string namesake_in(const std::string& folder) const;
 };
 
 /// Placeholders by name, with their values.
@@ -33,8 +33,5 @@ std::string path_below(const std::string& input, const std::string& root);
 
 /// Where the heat map of an image of this name goes: it is always a PNG.
 std::string diff_path(const std::string& image);
-
-/// a.png gives a.depth.npy, and so on.
-std::string layer_path(const std::string& image, Layer layer);
 
 }  // namespace headlight

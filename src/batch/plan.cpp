@@ -5,6 +5,7 @@
 #include "base/hash.hpp"
 #include "base/input_file.hpp"
 #include "base/text.hpp"
+#include "batch/layer_files.hpp"
 #include "batch/products.hpp"
 #include "batch/sheets.hpp"
 
@@ -58,21 +59,22 @@ const OutputPath* Plan::own_image(const Product& product, std::size_t frame) con
   return output.path.empty() ? nullptr : &output;
 }
 
-std::vector<std::string> Plan::layer_files(const Product& product, std::size_t frame) const {
+std::vector<OutputPath> Plan::layer_files(const Product& product, std::size_t frame) const {
   const Input& input = input_of(frame);
   const OutputPath* image = own_image(product, frame);
-  std::vector<std::string> files;
+  std::vector<OutputPath> files;
   if (image == nullptr || input.error || !input.study->layered) return files;
-  for (const Layer layer : scene(frame).output.layers) files.push_back(layer_path(image->path, layer));
+  for (const Layer layer : scene(frame).output.layers)
+    files.push_back({layer_path(image->path, layer), image->fixed});
   return files;
 }
 
-std::vector<std::string> Plan::files_of(const Product& product) const {
-  std::vector<std::string> files;
-  if (!product.output.path.empty()) files.push_back(product.output.path);
+std::vector<OutputPath> Plan::files_of(const Product& product) const {
+  std::vector<OutputPath> files;
+  if (!product.output.path.empty()) files.push_back(product.output);
   for (std::size_t frame = product.first; frame < product.first + product.count; ++frame) {
-    if (!cells.empty() && !cells[frame].path.empty()) files.push_back(cells[frame].path);
-    for (std::string& file : layer_files(product, frame)) files.push_back(std::move(file));
+    if (!cells.empty() && !cells[frame].path.empty()) files.push_back(cells[frame]);
+    for (OutputPath& file : layer_files(product, frame)) files.push_back(std::move(file));
   }
   return files;
 }

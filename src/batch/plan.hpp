@@ -12,7 +12,6 @@ namespace headlight {
 struct Product {
   enum class Kind { image, sheet, animation };
   Kind kind = Kind::image;
-  bool default_name = false;
   OutputPath output;  // empty for an input with an error
   std::size_t first = 0;
   std::size_t count = 1;
@@ -40,6 +39,9 @@ struct Plan {
     return std::span(products).subspan(first_product, end_product - first_product);
   }
   [[nodiscard]] const Input& input_of(std::size_t frame) const;
+  [[nodiscard]] std::span<const Input> inputs_of(const Product& product) const {
+    return {&input_of(product.first), &input_of(product.first + product.count - 1) + 1};
+  }
   [[nodiscard]] Scene scene(std::size_t frame) const;
   [[nodiscard]] std::vector<Parameter> parameters(std::size_t frame) const;
 
@@ -50,10 +52,10 @@ struct Plan {
   [[nodiscard]] const OutputPath* own_image(const Product& product, std::size_t frame) const;
 
   /// The layers of the frame's own image.
-  [[nodiscard]] std::vector<std::string> layer_files(const Product& product, std::size_t frame) const;
+  [[nodiscard]] std::vector<OutputPath> layer_files(const Product& product, std::size_t frame) const;
 
   /// Every file that making the product writes.
-  [[nodiscard]] std::vector<std::string> files_of(const Product& product) const;
+  [[nodiscard]] std::vector<OutputPath> files_of(const Product& product) const;
 };
 
 Plan make_plan(Request request);

@@ -31,6 +31,7 @@ OutputPath name_output(const Plan& plan, const std::string& pattern, std::size_t
   OutputPath output = expand_template(pattern, values);
   if (!image_format_of(output.path))
     throw bad_input("{}: an image's name must end in .png, .jpg or .gif", pattern);
+  output.named_by_user = true;
   return output;
 }
 
@@ -62,8 +63,7 @@ void resolve_paths(Plan& plan) {
 void plan_images(Plan& plan) {
   for (const Input& input : plan.inputs) {
     if (input.error) {
-      plan.products.push_back(
-          {Product::Kind::image, false, {}, input.first_frame, input.frames, input.error});
+      plan.products.push_back({Product::Kind::image, {}, input.first_frame, input.frames, input.error});
       continue;
     }
     const std::string& pattern = input.study->pattern;
@@ -74,7 +74,6 @@ void plan_images(Plan& plan) {
       if (!input.study->one_size)
         throw bad_input("{}: the frames of a GIF must all have one size", input.argument);
       plan.products.push_back({Product::Kind::animation,
-                               false,
                                name_output(plan, pattern, input.first_frame, true, 0, 0),
                                input.first_frame,
                                input.frames,
@@ -82,12 +81,8 @@ void plan_images(Plan& plan) {
       continue;
     }
     for (std::size_t index = 0, frame = input.first_frame; index < input.frames; ++index, ++frame) {
-      plan.products.push_back({Product::Kind::image,
-                               pattern.empty(),
-                               name_output(plan, pattern, frame, true, SIZE_MAX, index),
-                               frame,
-                               1,
-                               {}});
+      plan.products.push_back(
+          {Product::Kind::image, name_output(plan, pattern, frame, true, SIZE_MAX, index), frame, 1, {}});
     }
   }
 }
@@ -104,7 +99,7 @@ void plan_sheets(Plan& plan) {
   for (std::size_t frame = 0; frame < plan.frames; frame += cells) {
     const OutputPath output = name_output(plan, pattern, frame, !several || leading > 0,
                                           leading - (several && leading > 0 ? 1 : 0), frame / cells);
-    plan.products.push_back({Product::Kind::sheet, pattern.empty(), output, frame, cells, {}});
+    plan.products.push_back({Product::Kind::sheet, output, frame, cells, {}});
   }
   const SheetLayout layout = lay_out(sheet_design(plan, plan.products[0]));  // refuses one that is too large
   require_encodable(pattern, layout.size);

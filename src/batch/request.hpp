@@ -42,6 +42,7 @@ struct Request {
   int shard = 1;
   int shards = 1;
   bool resume = false;
+  bool strict = false;
   ReferenceOptions reference;
 };
 

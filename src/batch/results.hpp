@@ -37,6 +37,7 @@ struct FrameResult {
   StepTimes passes;
   StepTimes cpu;
   std::shared_ptr<const Spread> spread;
+  std::shared_ptr<const std::vector<std::string>> warnings;  // null for none; neighbouring frames share them
 };
 
 /// One image against its reference.
@@ -46,6 +47,7 @@ struct Comparison {
   std::optional<Difference> difference;  // none if they could not be compared
   std::string problem;                   // empty if it passed
   bool updated = false;                  // the reference has been replaced
+  std::string figures = {};              // how far apart they are, in words
 };
 
 struct RunResult {

@@ -29,7 +29,7 @@ class Dispatcher {
       ledger_.fail(product.first, product.count, *product.refusal);
       for (std::size_t i = 0; i < product.count; ++i) ledger_.advance();
     } else if (finished) {
-      ahead_.post([&] { skip(plan_, product, ledger_); });
+      ahead_.post([&] { skip(plan_, product, loader_, ledger_); });
     } else {
       crew_.start();
       const auto assembly = std::make_shared<Assembly>(plan_, product, ledger_);
@@ -68,10 +68,11 @@ class Dispatcher {
 
 std::vector<std::string> unused_references(const Plan& plan) {
   if (plan.request.reference.folder.empty()) return {};
-  std::set<std::string> names = images_below(plan.request.reference.folder);
-  for (const Product& product : plan.products)
-    names.erase(fs::path(product.output.relative()).lexically_normal());
-  for (const OutputPath& cell : plan.cells) names.erase(fs::path(cell.relative()).lexically_normal());
+  std::set<std::string> names = frame_files_below(plan.request.reference.folder);
+  for (const Product& product : plan.products) {
+    for (const OutputPath& file : plan.files_of(product))
+      names.erase(fs::path(file.relative()).lexically_normal());
+  }
   std::vector<std::string> paths;
   paths.reserve(names.size());
   for (const std::string& name : names) paths.push_back(fs::path(plan.request.reference.folder) / name);
@@ -87,8 +88,8 @@ RunResult run_plan(Plan& plan, const Observer& observer) {
   Crew crew(plan, ledger);
   std::vector<std::uint8_t> finished(plan.share().size());
   if (plan.request.resume) {  // which may need no device at all
-    protect_existing_files(plan);
     finished = find_finished(plan);
+    protect_existing_files(plan, finished);
     crew.share_cpus(finished);
   } else {
     crew.share_cpus(finished);
@@ -102,8 +103,14 @@ RunResult run_plan(Plan& plan, const Observer& observer) {
   }
   crew.finish();
   ledger.add_setup("load", loader.load_ms());
+  std::vector<std::string> unused;
+  try {
+    unused = unused_references(plan);
+  } catch (const Error& error) {
+    ledger.warn(error.what());  // a reference that a frame needed there has failed that frame already
+  }
   RunResult result = ledger.take();
-  result.unused_references = unused_references(plan);
+  result.unused_references = std::move(unused);
   return result;
 }
 

@@ -59,10 +59,9 @@ std::vector<SheetAxis> grid_axes(const Plan& plan) {
 SheetDesign sheet_design(const Plan& plan, const Product& product) {
   const Grid& grid = first_good(plan).study->document.grid;
   SheetDesign design{grid.title, "", {}, {}, grid.columns, {}, grid.gap, grid.labels, false};
-  const std::size_t last = product.first + product.count - 1;
-  for (const Input* input = &plan.input_of(product.first); input <= &plan.input_of(last); ++input) {
-    design.cell = glm::max(design.cell, input->study->largest);
-    design.transparent = design.transparent || input->study->transparent;
+  for (const Input& input : plan.inputs_of(product)) {
+    design.cell = glm::max(design.cell, input.study->largest);
+    design.transparent = design.transparent || input.study->transparent;
   }
   std::vector<SheetAxis> axes = grid_axes(plan);
   design.columns = std::move(axes.back());

@@ -123,6 +123,8 @@ void add_run_options(Command& command, Arguments& arguments) {
   command.option("--device", "auto|gpu|software|N", arguments.request.device,
                  "What to draw on; gpu fails rather than fall back");
   command.option("--shard", "I/N", arguments.shard, "Do only the Ith, from 1, of N contiguous parts");
+  command.flag("--strict", arguments.request.strict,
+               "Fail the frames of an input that gives a warning, such as a lost texture");
   add_quiet_option(command, arguments);
 }
 

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "base/interrupt.hpp"
+#include "base/text.hpp"
 #include "batch/guard.hpp"
 #include "batch/run.hpp"
 #include "cli/arguments.hpp"
@@ -23,7 +24,7 @@ std::string table_of(const Plan& plan, const RunResult& result) {
     const FrameResult& frame = result.frames[i];
     if (!frame.spread) continue;
     const Spread& spread = *frame.spread;
-    std::string name = plan.frame_name(result.first_frame + i);
+    std::string name = inert(plan.frame_name(result.first_frame + i));
     const auto add_row = [&](std::string_view pass, double min, double median, double p95) {
       text += fmt::format("{:<{}}  {:<11} {:>10.3f} {:>10.3f} {:>10.3f}", std::exchange(name, ""), width,
                           pass, min, median, p95);
@@ -40,7 +41,7 @@ std::string table_of(const Plan& plan, const RunResult& result) {
 
 ExitStatus bench(const Arguments& arguments, int runs) {
   Plan plan = make_plan(make_request(arguments));
-  protect_existing_files(plan);
+  protect_from_records(plan);
   Console console(arguments.quiet);
   catch_interrupts();
   RunResult result = bench_plan(plan, runs, console.observer());

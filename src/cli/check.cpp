@@ -7,12 +7,13 @@
 namespace headlight {
 namespace {
 
-std::string listing(const Plan& plan) {
-  std::string text;
+std::vector<std::string> files_to_write(const Plan& plan) {
+  std::vector<std::string> paths;
   for (const Product& product : plan.share()) {
-    for (const std::string& path : plan.files_of(product)) text += path + "\n";
+    for (OutputPath& file : plan.files_of(product)) paths.push_back(std::move(file.path));
   }
-  return plan.timings.empty() ? text : text + plan.timings + "\n";
+  if (!plan.timings.empty()) paths.push_back(plan.timings);
+  return paths;
 }
 
 ExitStatus check(const Arguments& arguments, bool print) {
@@ -21,9 +22,13 @@ ExitStatus check(const Arguments& arguments, bool print) {
   Console console(arguments.quiet);
   const RunResult result = check_plan(plan, !print, console.observer());
   console.list_failures(plan, result);
-  if (result.status == ExitStatus::done)
-    print_output(print ? document_text(plan.inputs[0].document()) : listing(plan));
-  return result.status;
+  if (result.status != ExitStatus::done) return result.status;
+  if (print) {
+    print_output(document_text(plan.inputs[0].document()));
+  } else {
+    print_lines(files_to_write(plan));
+  }
+  return ExitStatus::done;
 }
 
 }  // namespace

@@ -3,6 +3,8 @@
 
 #include "base/input_file.hpp"
 #include "base/threads.hpp"
+#include "batch/layer_files.hpp"
+#include "batch/overwrite.hpp"
 #include "cli/arguments.hpp"
 #include "cli/console.hpp"
 #include "report/timings.hpp"
@@ -19,8 +21,8 @@ struct CompareArguments : Arguments {
 /// Pairs every image on either side with its namesake, whether or not that exists.
 std::vector<Trial> pair_up(const std::string& expected, const std::string& actual) {
   if (!fs::is_directory(expected)) return {{expected, actual, nullptr, fs::path(actual).filename()}};
-  std::set<std::string> names = images_below(expected);
-  names.merge(images_below(actual));
+  std::set<std::string> names = frame_files_below(expected);
+  names.merge(frame_files_below(actual));
   std::vector<Trial> trials;
   trials.reserve(names.size());
   for (const std::string& name : names)
@@ -29,18 +31,15 @@ std::vector<Trial> pair_up(const std::string& expected, const std::string& actua
 }
 
 void protect_compared_files(const std::vector<Trial>& trials, const Request& request) {
-  std::set<std::optional<FileIdentity>> read;
-  std::vector<std::string> written = request.reports;
+  OverwriteGuard guard([&](bool /*thorough*/) {
+    std::vector<std::string> paths;
+    for (const Trial& trial : trials) paths.insert(paths.end(), {trial.expected, trial.actual});
+    return paths;
+  });
+  for (const std::string& path : request.reports) guard.require_writable({path, OutputKind::report, true});
   for (const Trial& trial : trials) {
-    read.insert({identify_file(trial.expected), identify_file(trial.actual)});
     if (!request.reference.diff_folder.empty())
-      written.push_back(diff_path(fs::path(request.reference.diff_folder) / trial.name));
-  }
-  read.erase(std::nullopt);
-  for (const std::string& path : written) {
-    if (read.contains(identify_output(path)))
-      throw bad_input("{} is a file that is being compared, so it is not overwritten; choose another name",
-                      path);
+      guard.require_writable({diff_path(fs::path(request.reference.diff_folder) / trial.name)});
   }
 }
 
@@ -58,7 +57,7 @@ Report compare_images_of(const std::vector<Trial>& trials, const ReferenceOption
       if (!identify_file(trial.actual)) return;
       const Comparison comparison = judge(trial, options).comparison;
       if (comparison.problem.empty()) entry.status = Status::ok;
-      entry.message = comparison.problem.empty() ? comparison.difference->text() : comparison.problem;
+      entry.message = comparison.problem.empty() ? comparison.figures : comparison.problem;
     } catch (const Error& error) {
       entry.status = Status::failed;
       entry.message = error.what();
@@ -77,8 +76,11 @@ ExitStatus compare(CompareArguments arguments) {
   const double max_slowdown =
       number_option("--max-slowdown", arguments.max_slowdown, default_max_slowdown, 0, 1e9);
   for (const std::string& path : request.inputs) require_readable(path);
-  const auto kind_of = [](const std::string& path) {
-    return std::pair(fs::is_directory(path), extension_of(path) == ".json");
+  const auto is_timings = [](const std::string& path) {
+    return !fs::is_directory(path) && extension_of(path) == ".json" && !layer_named(path);
+  };
+  const auto kind_of = [&](const std::string& path) {
+    return std::pair(fs::is_directory(path), is_timings(path));
   };
   if (kind_of(expected) != kind_of(actual))
     throw bad_input("{} and {} are not two images, two folders or two timings files", expected, actual);
@@ -86,22 +88,23 @@ ExitStatus compare(CompareArguments arguments) {
   const std::vector<Trial> trials = pair_up(expected, actual);
   protect_compared_files(trials, request);
   ExitStatus status = ExitStatus::done;
-  Report report = extension_of(expected) == ".json" ? compare_timings(expected, actual, max_slowdown)
-                                                    : compare_images_of(trials, request.reference, status);
+  Report report = is_timings(expected) && is_timings(actual)
+                      ? compare_timings(expected, actual, max_slowdown)
+                      : compare_images_of(trials, request.reference, status);
   report.title = fmt::format("{} against {}", actual, expected);
   if (report.entries.empty())
     report.entries.push_back({report.title, Status::mismatch, "there is nothing to compare"});
 
-  std::string table;
+  std::vector<std::string> table;
   std::vector<std::string> failures;
   for (const Entry& entry : report.entries) {
-    table += fmt::format("{:<8}  {}: {}\n", word_for(entry.status), entry.name, entry.message);
+    table.push_back(fmt::format("{:<8}  {}: {}", word_for(entry.status), entry.name, entry.message));
     if (entry.is_bad()) failures.push_back(fmt::format("{}: {}", entry.name, entry.message));
   }
   if (arguments.quiet) {
     print_list(report.tally(), failures);
   } else {
-    print_output(table);
+    print_lines(table);
     if (report.entries.size() > 1) Console(false).say(report.tally());
     for (const Entry& entry : report.entries) {
       if (entry.status == Status::failed) print_error(entry.message);
@@ -115,11 +118,13 @@ ExitStatus compare(CompareArguments arguments) {
 
 void add_compare_command(CLI::App& app, Action& chosen) {
   const auto arguments = std::make_shared<CompareArguments>();
-  Command command(app, "compare", "Compare two images, two folders of images, or two timings files",
+  Command command(app, "compare",
+                  "Compare two images or data layers, two folders of them, or two timings files",
                   {"headlight compare golden out --diff diffs --report report.html",
                    "headlight compare main.json branch.json --max-slowdown 15"},
                   chosen, [arguments] { return compare(*arguments); });
-  command.positional("EXPECTED", arguments->expected, "An image, a folder, or a timings file (.json)");
+  command.positional("EXPECTED", arguments->expected,
+                     "An image, a data layer, a folder, or a timings file (.json)");
   command.positional("ACTUAL", arguments->actual, "The same kind of thing");
   add_tolerance_options(command, *arguments);
   command.option(

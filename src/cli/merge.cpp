@@ -1,6 +1,6 @@
 // headlight merge
-#include "base/input_file.hpp"
 #include "base/output_file.hpp"
+#include "batch/overwrite.hpp"
 #include "cli/arguments.hpp"
 #include "cli/console.hpp"
 #include "report/timings.hpp"
@@ -10,14 +10,12 @@ namespace {
 
 ExitStatus merge(const Request& request) {
   if (request.inputs.empty()) throw bad_input("give the timings files to merge");
-  const std::optional<FileIdentity> target = identify_output(request.output);
-  for (const std::string& path : request.inputs) {
-    if (target && identify_input(path) == target)
-      throw bad_input("{} is one of the files being merged, so it is not overwritten; choose another name",
-                      path);
-  }
+  const std::string output = request.output.empty() ? "-" : request.output;
+  OverwriteGuard([&](bool /*thorough*/) {
+    return request.inputs;
+  }).require_writable({output, OutputKind::timings, true});
   const MergedTimings merged = merge_timings(request.inputs);
-  write_file(request.output.empty() ? "-" : request.output, merged.text);
+  write_file(output, merged.text);
   print_list("not every frame is good", merged.problems);
   return merged.problems.empty() ? ExitStatus::done : ExitStatus::mismatch;
 }

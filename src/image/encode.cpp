@@ -67,15 +67,4 @@ std::optional<std::string> read_stamp(const std::string& path) {
   return stamp;
 }
 
-// The NPY format, version 1.0: numpy.lib.format.
-std::string encode_npy(std::span<const std::byte> values, glm::ivec2 size, std::string_view type) {
-  constexpr std::size_t header_bytes = 128;
-  std::string bytes =
-      fmt::format("\x93NUMPY\x01{0}{1}{0}{{'descr': '{2}', 'fortran_order': False, 'shape': ({3}, {4}), }}",
-                  '\0', static_cast<char>(header_bytes - 10), type, size.y, size.x);
-  bytes.resize(header_bytes - 1, ' ');
-  bytes += '\n';
-  return bytes.append(reinterpret_cast<const char*>(values.data()), values.size());
-}
-
 }  // namespace headlight

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <optional>
-#include <span>
 #include <string>
 
 #include "image/image.hpp"
@@ -26,8 +25,5 @@ std::string stamp_comment(std::string_view stamp);
 
 /// The stamp of an image that headlight wrote: none for any other file, and empty if it has been cut short.
 std::optional<std::string> read_stamp(const std::string& path);
-
-/// A NumPy array of height x width values of four bytes each. `type` is its dtype, such as "<f4".
-std::string encode_npy(std::span<const std::byte> values, glm::ivec2 size, std::string_view type);
 
 }  // namespace headlight

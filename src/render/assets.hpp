@@ -10,6 +10,7 @@ struct Assets {
   std::vector<std::shared_ptr<const Model>> models;  // one for each object with a mesh, depth first
   std::map<std::string, std::shared_ptr<const Texture>> textures;  // by path; one that was lost is absent
   std::string model_source;                                        // the lighting model's GLSL
+  std::vector<std::string> warnings;  // about what the files hold and cannot be drawn
 };
 
 }  // namespace headlight

@@ -23,7 +23,8 @@ class StageBuilder {
   StageBuilder(const Scene& scene, const Assets& assets) : scene_(scene), assets_(assets) {}
 
   Stage build() {
-    stage_.warnings = idle_keys(scene_);
+    stage_.warnings = assets_.warnings;
+    for (std::string& warning : idle_keys(scene_)) stage_.warnings.push_back(std::move(warning));
     GeometryCount count;
     for (const auto& model : assets_.models) count.add(model->count);
     require_within_limits(count, "the scene's objects");

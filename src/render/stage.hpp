@@ -52,7 +52,7 @@ struct Stage {
   std::vector<Placement> placements;
   std::vector<Look> looks;
   std::vector<Item> items;
-  std::vector<std::string> warnings;  // about what the scene asks for and cannot get
+  std::vector<std::string> warnings;  // about what the scene and its files ask for and cannot get
 
   [[nodiscard]] const Mesh& mesh_of(const Item& item) const { return *placements[item.placement].mesh; }
   [[nodiscard]] bool has_translucent_items() const;

@@ -111,6 +111,17 @@ std::string failures_section(const Report& report) {
          and_more(groups.size(), most_rows) + "</section>";
 }
 
+std::string warnings_section(const Report& report) {
+  const auto warnings = report.warnings();
+  if (warnings.empty()) return "";
+  const auto row = [&](std::size_t i) {
+    return fmt::format("<tr><th>{}<td>{}", markup_escaped(warnings[i].first),
+                       markup_escaped(warnings[i].second));
+  };
+  return "<section id=warnings><h2>Warnings</h2><table>" + each_of(warnings.size(), most_rows, row) +
+         "</table>" + and_more(warnings.size(), most_rows) + "</section>";
+}
+
 std::string unused_section(const Report& report) {
   const std::vector<std::string>& paths = report.unused_references;
   if (paths.empty()) return "";
@@ -129,8 +140,8 @@ std::string gallery_section(const Report& report) {
     const std::optional<Image> image =
         image_format_of(entry.image) == ImageFormat::gif ? std::nullopt : try_to_read(entry.image);
     if (image) return figure(picture(*image, groups.size() <= 4 ? 2400 : 400, "frame"), caption);
-    const bool small_gif =
-        identify_file(entry.image) && fs::file_size(entry.image) < (std::size_t{16} << 20) / groups.size();
+    const bool small_gif = image_format_of(entry.image) == ImageFormat::gif && identify_file(entry.image) &&
+                           fs::file_size(entry.image) < (std::size_t{16} << 20) / groups.size();
     return figure(small_gif ? fmt::format(R"(<img alt=frames src="data:image/gif;base64,{}">)",
                                           base64(read_regular_file(entry.image)))
                             : "",
@@ -184,11 +195,15 @@ std::string chart_section(const Report& report) {
 
 std::string html_report(const Report& report) {
   const std::string title = markup_escaped(report.title);
+  const std::string warnings = warnings_section(report);
   const std::string body = fmt::format(
-      "<header><h1>{}</h1><p><span class={}>{}</span> {}{}</p></header>\n{}\n{}\n{}\n{}", title,
-      report.passed() ? "passed" : "failed", report.passed() ? "Passed" : "Failed", report.tally(),
-      report.device.empty() ? "" : ", on " + markup_escaped(report.device), failures_section(report),
-      unused_section(report), gallery_section(report), chart_section(report));
+      "<header><h1>{}</h1><p><span class={}>{}</span> {}{}</p></header>\n{}\n{}\n{}\n{}\n{}", title,
+      !report.passed()   ? "failed"
+      : warnings.empty() ? "passed"
+                         : "warned",
+      report.verdict(), report.tally(), report.device.empty() ? "" : ", on " + markup_escaped(report.device),
+      failures_section(report), warnings, unused_section(report), gallery_section(report),
+      chart_section(report));
   std::string page(embedded_file("src/report/report.html"));
   for (const auto& [mark, text] :
        {std::pair<std::string_view, const std::string&>{"<!--body-->", body}, {"<!--title-->", title}}) {

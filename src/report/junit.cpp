@@ -1,6 +1,7 @@
 // JUnit XML, as CI services read it: one test case for each frame.
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "report/report.hpp"
 
 namespace headlight {
@@ -22,6 +23,8 @@ std::string junit_report(const Report& report) {
           fmt::format(R"(<{0} message="{1}">{1}</{0}>)", entry.status == Status::failed ? "error" : "failure",
                       markup_escaped(entry.message));
     if (entry.status == Status::pending) cases += R"(<skipped message="the run stopped before this frame"/>)";
+    if (entry.warnings)
+      cases += "<system-err>" + markup_escaped(joined(*entry.warnings, "\n")) + "</system-err>";
     cases += "</testcase>\n";
   }
   const std::string totals =

@@ -9,7 +9,7 @@ constexpr std::size_t most_rows = 100;  // GitHub drops a summary of over 1 MB
 
 std::string escaped(std::string_view text) {
   std::string result;
-  const std::string valid = valid_utf8(text.substr(0, 1000));
+  const std::string valid = valid_utf8(inert(text.substr(0, 1000)));
   for (std::size_t i = 0; i < valid.size(); ++i) {
     const char c = valid[i];
     const bool starts_link = c == ':' && valid[i + 1] == '/';
@@ -18,7 +18,7 @@ std::string escaped(std::string_view text) {
       continue;
     }
     if (std::string_view("\\`*_[]|#~$!@").find(c) != std::string_view::npos || starts_link) result += '\\';
-    result += static_cast<unsigned char>(c) < ' ' ? ' ' : c;
+    result += c;
   }
   return result;
 }
@@ -48,14 +48,18 @@ std::string markdown_report(const Report& report) {
   std::vector<std::string> passes;
   for (const auto& [name, ms] : report.pass_totals())
     passes.push_back(fmt::format("| {} | {:.2f} |", escaped(name), ms));
+  std::vector<std::string> warnings;
+  for (const auto& [struck, warning] : report.warnings())
+    warnings.push_back(fmt::format("| {} | {} |", escaped(struck), escaped(warning)));
   std::vector<std::string> unused;
   for (const std::string& path : report.unused_references)
     unused.push_back(fmt::format("| {} |", escaped(path)));
 
-  std::string text = fmt::format("## headlight: {}\n\n**{}**: {}{}\n", escaped(report.title),
-                                 report.passed() ? "Passed" : "Failed", report.tally(),
-                                 report.device.empty() ? "" : ", on " + escaped(report.device));
+  std::string text =
+      fmt::format("## headlight: {}\n\n**{}**: {}{}\n", escaped(report.title), report.verdict(),
+                  report.tally(), report.device.empty() ? "" : ", on " + escaped(report.device));
   text += table("Failures", "| Frame | Image | Status | Why |\n|---|---|---|---|", failures);
+  text += table("Warnings", "| Frames | Warning |\n|---|---|", warnings);
   text += table("Unused references", "| File |\n|---|", unused);
   text += table("Time per pass", "| Pass | Total ms |\n|---|---:|", passes);
   if (!frames.empty()) {

@@ -1,6 +1,7 @@
 #include "report/report.hpp"
 
 #include <algorithm>
+#include <unordered_map>
 
 #include "base/input_file.hpp"
 #include "base/output_file.hpp"
@@ -30,6 +31,28 @@ bool Report::passed() const {
                       [](const Entry& entry) { return entry.is_bad() || entry.status == Status::pending; });
 }
 
+std::string_view Report::verdict() const {
+  if (!passed()) return "Failed";
+  const bool warned =
+      std::any_of(entries.begin(), entries.end(), [](const Entry& entry) { return entry.warnings; });
+  return warned ? "Passed with warnings" : "Passed";
+}
+
+std::vector<std::pair<std::string, std::string>> Report::warnings() const {
+  std::vector<std::pair<std::string, std::string>> rows;
+  std::unordered_map<std::string_view, std::size_t> frames_struck;
+  for (const Entry& entry : entries) {
+    for (std::size_t i = 0; entry.warnings && i < entry.warnings->size(); ++i) {
+      const std::string& warning = (*entry.warnings)[i];
+      if (frames_struck[warning]++ == 0) rows.emplace_back(entry.name, warning);
+    }
+  }
+  for (auto& [frames, warning] : rows) {
+    if (const std::size_t others = frames_struck[warning] - 1) frames += fmt::format(" and {} more", others);
+  }
+  return rows;
+}
+
 std::vector<std::pair<std::string, double>> Report::pass_totals() const {
   StepTimes totals;
   for (const Entry& entry : entries) {
@@ -53,6 +76,7 @@ Report report_of_run(const Plan& plan, const RunResult& result) {
     for (std::size_t index = product.first; index < product.first + product.count; ++index) {
       const FrameResult& frame = result.frames[index - result.first_frame];
       Entry& entry = report.entries.emplace_back(Entry{plan.frame_name(index), frame.status, frame.message});
+      entry.warnings = frame.warnings;
       for (const StepTime& pass : frame.passes) entry.passes.emplace_back(pass.name, pass.ms);
       if (frame.status == Status::failed || frame.status == Status::pending || frame.spread ||
           product.output.path == "-")

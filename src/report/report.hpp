@@ -14,6 +14,7 @@ struct Entry {
   std::string image = {};     // the file that shows it, if any
   std::string expected = {};  // that file's reference
   std::vector<std::pair<std::string, double>> passes = {};
+  std::shared_ptr<const std::vector<std::string>> warnings = nullptr;
 
   [[nodiscard]] bool is_bad() const { return status == Status::failed || status == Status::mismatch; }
   [[nodiscard]] double ms() const;
@@ -29,6 +30,12 @@ struct Report {
   /// Such as "62 ok, 2 mismatch".
   [[nodiscard]] std::string tally() const;
   [[nodiscard]] bool passed() const;
+
+  /// "Passed", "Passed with warnings" or "Failed".
+  [[nodiscard]] std::string_view verdict() const;
+
+  /// Each distinct warning, after the name of the first frame that it struck and how many others it did.
+  [[nodiscard]] std::vector<std::pair<std::string, std::string>> warnings() const;
 
   /// Each pass's time, summed over the entries, in order of first appearance.
   [[nodiscard]] std::vector<std::pair<std::string, double>> pass_totals() const;

@@ -27,7 +27,7 @@ std::string steps_text(const StepTimes& steps, const Spread* spread) {
 /// and will not draw them again.
 std::map<std::size_t, std::string> earlier_measurements(const std::string& path, const Plan& plan) {
   std::map<std::size_t, std::string> measurements;
-  if (!plan.request.resume || !identify_output(path)) return measurements;
+  if (!plan.request.resume || is_standard_stream(path) || !identify_file(path)) return measurements;
   Json source = Json::object();  // the device and the clock, which come before the frames
   std::string key;
   // Each frame is dropped as soon as it is parsed, since a tree of them all would take 4 kB a frame.
@@ -73,6 +73,7 @@ std::string frame_text(const Plan& plan, const Product& product, std::size_t ind
     text += fmt::format(R"(, "{}": {})", frame.status == Status::failed ? "error" : "mismatch",
                         quoted_text(frame.message));
   if (!earlier.empty() && frame.passes.empty()) text += R"(, "earlier": )" + earlier;
+  text += R"(, "warnings": )" + (frame.warnings ? json_text(Json(*frame.warnings)) : "[]");
   text += R"(, "parameters": {)";
   for (const Parameter& parameter : plan.parameters(index)) {
     text += fmt::format("{}{}: {}", text.back() == '{' ? "" : ", ", quoted_text(parameter.axis->name),

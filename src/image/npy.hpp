@@ -1,0 +1,31 @@
+// Two-dimensional NumPy arrays of four-byte values: the NPY format, version 1.0, of numpy.lib.format.
+#pragma once
+
+#include <glm/glm.hpp>
+#include <span>
+#include <string>
+
+namespace headlight {
+
+constexpr std::string_view npy_float = "<f4";
+constexpr std::string_view npy_unsigned = "<u4";
+
+/// `type` is one of the two above.
+std::string encode_npy(std::span<const std::byte> values, glm::ivec2 size, std::string_view type);
+
+struct NpyArray {
+  std::string type;
+  glm::ivec2 size{0};
+  std::string_view values;  // a part of the file's bytes
+
+  /// The value of the nth pixel, of either type.
+  [[nodiscard]] double operator[](std::size_t pixel) const;
+};
+
+/// Refuses any other kind of array, and one that is cut short. Messages start with `name`.
+NpyArray decode_npy(std::string_view bytes, const std::string& name);
+
+/// Whether a file that starts so was written by encode_npy().
+bool has_own_npy_header(std::string_view start);
+
+}  // namespace headlight
