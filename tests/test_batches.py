@@ -91,6 +91,20 @@ def test_resume_draws_again_when_a_layer_is_missing(headlight):
     assert headlight.timings(*arguments)["frames"][0]["status"] == "ok" and "cube.id.npy" in headlight.files()
 
 
+@pytest.mark.parametrize("layer", ["depth.npy", "id.npy", "normal.png", "mask.png", "camera.json"])
+@pytest.mark.parametrize("command", [["render", "-o", "out/{index}.png"], ["grid", "--cells", "out/{index}.png"]])
+def test_resume_draws_again_when_a_layer_is_empty_cut_or_of_another_view(headlight, command, layer):
+    job = [*command, "knot", "--turntable", 3, "--size", 16, "--resume", "--no-timings",
+           "-D", 'output.layers=["depth","id","normal","mask","camera"]']
+    headlight.run(*job)
+    whole = headlight.files("out")
+    for content in (b"", whole[f"0000.{layer}"][:-4], whole[f"0001.{layer}"]):
+        headlight.write(f"out/0000.{layer}", content)
+        headlight.run(*job)
+        assert headlight.files("out") == whole
+    assert "skipped 3 up to date" in headlight.run(*job).stderr
+
+
 def test_an_input_list_and_path_templates(headlight):
     for name in ("parts/a b.obj", "parts/é/a b.OBJ", "parts/#3.obj", "parts/...obj"):
         headlight.write(name, TRIANGLE)

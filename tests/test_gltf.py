@@ -168,16 +168,7 @@ def test_a_skin_and_a_morph_target_in_their_default_pose(headlight):
 
 
 def with_draco(folder):
-    subprocess.run(["draco_encoder", "-i", "a.obj", "-o", "a.drc", "-qp", "16"], cwd=folder, check=True,
-                   capture_output=True)
-    gltf = Gltf()
-    packed = {"bufferView": gltf.view((folder / "a.drc").read_bytes()), "attributes": {"POSITION": 0}}
-    gltf.json["accessors"] = [{"componentType": 5126, "count": 98, "type": "VEC3"},
-                              {"componentType": 5123, "count": 576, "type": "SCALAR"}]
-    gltf.json["meshes"][0]["primitives"] = [{"attributes": {"POSITION": 0}, "indices": 1,
-                                             "extensions": {"KHR_draco_mesh_compression": packed}}]
-    gltf.json["extensionsRequired"] = ["KHR_draco_mesh_compression"]
-    (folder / "b.glb").write_bytes(gltf.binary())
+    (folder / "b.glb").write_bytes(mesh_files.draco_glb(folder / "a.obj", 98, 192))
 
 
 def with_meshopt(folder):

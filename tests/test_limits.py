@@ -5,7 +5,9 @@ import zlib
 
 import pytest
 
-from support.program import card
+from support import package_3mf
+from support.mesh_files import Gltf
+from support.program import CASES, card
 
 CUBE = {"mesh": "cube"}
 
@@ -20,7 +22,55 @@ def png_claiming(width, height):
     return b"\x89PNG\r\n\x1a\n\0\0\0\r" + header + struct.pack(">I", zlib.crc32(header)) + b"\0\0\0\0IDAT\0\0\0\0"
 
 
+def product_gltf(primitives, nodes):
+    gltf = Gltf().primitive([[0, 0, 0], [1, 0, 0], [0, 1, 0]])
+    gltf.json["meshes"][0]["primitives"] *= primitives
+    gltf.json.update(nodes=[{"mesh": 0}] * nodes, scenes=[{"nodes": list(range(nodes))}])
+    return gltf.text()
+
+
+def gltf_of_images(content, count):
+    gltf = Gltf()
+    for index in range(count):
+        gltf.primitive([[0, 0, 0], [1, 0, 0], [0, 1, 0]], material={"emissiveTexture": {"index": index}})
+    gltf.json.update(images=[{"bufferView": gltf.view(content), "mimeType": "image/png"}] * count,
+                     textures=[{"source": index} for index in range(count)])
+    return gltf.binary()
+
+
+def gltf_reading_one_accessor_again_and_again():
+    gltf = Gltf().primitive([[0, 0, 0]] * 100_000, [0, 1, 2])
+    gltf.json["meshes"][0]["primitives"] *= 3001
+    return gltf.binary()
+
+
+def collada_fan():
+    """Nine levels of nodes, each holding ten of the one below."""
+    nodes = "".join(f'<node id="f{level + 1}">' + f'<instance_node url="#f{level}"/>' * 10 + "</node>"
+                    for level in range(9))
+    return ((CASES / "count0.dae").read_text().replace('count="0"', 'count="9"')
+            .replace('<instance_geometry url="#g"/>', '<instance_node url="#f9"/>')
+            .replace("<library_visual_scenes>",
+                     f'<library_nodes><node id="f0"><instance_geometry url="#g"/></node>{nodes}'
+                     "</library_nodes><library_visual_scenes>"))
+
+
 @pytest.mark.parametrize("arguments, files, words", [
+    (["render", "s.json"], {"s.json": {"objects": [{"mesh": "sphere", "segments": 5000 + i} for i in range(5)]}},
+     "100,000,000 triangles"),
+    (["check", "a.3mf"], {"a.3mf": package_3mf.fan(9)}, "100,000,000 triangles"),
+    (["check", "a.3mf"], {"a.3mf": package_3mf.fan(7)}, "2,000,000 instances"),
+    (["check", "a.gltf"], {"a.gltf": product_gltf(15000, 15000)}, "100,000,000 triangles"),
+    (["check", "a.gltf"], {"a.gltf": product_gltf(1500, 1500)}, "2,000,000 instances"),
+    (["check", "s.json"], {"s.json": {"objects": [{"mesh": "a.gltf"}] * 201}, "a.gltf": product_gltf(100, 100)},
+     "2,000,000 instances"),
+    (["check", "a.glb"], {"a.glb": gltf_reading_one_accessor_again_and_again()}, "300,000,000 vertices"),
+    (["check", "a.glb"], {"a.glb": gltf_of_images(png_claiming(16384, 16384), 5)}, "2^30 texels"),
+    (["check", "s.json"],
+     {"s.json": {"objects": [{"mesh": "a.glb"}, card(kd_map="a.png")]}, "a.png": png_claiming(1, 1),
+                           "a.glb": gltf_of_images(png_claiming(16384, 16384), 4)}, "2^30 texels"),
+    (["check", "a.glb"], {"a.glb": gltf_of_images(bytes(1 << 22), 1025)}, "4 GiB"),
+    (["check", "a.dae"], {"a.dae": collada_fan()}, "ran out of memory"),
     (["render", "cube", "--size", "16385x16384"], {}, "2^28"),
     (["render", "cube", "--size", "65536x1"], {}, "65535"),
     (["grid", "--size", 2100], {}, "2^28"),

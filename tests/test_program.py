@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from support.program import BINARY, ROOT
+from support.program import BINARY, CASES, ROOT
 
 COMMANDS = ["render", "grid", "bench", "compare", "check", "merge", "devices", "schema", "generate"]
 NO_DRIVER = {"__EGL_VENDOR_LIBRARY_FILENAMES": "/none"}
@@ -112,6 +112,8 @@ def test_what_is_installed_runs_outside_the_checkout(headlight):
     subprocess.run(["bin/headlight", "grid", "share/headlight/examples/surfaces.json", "--size", "16"], check=True,
                    cwd=headlight.folder)
     assert headlight.image("grid.png").shape[1] > 80
+    helper = subprocess.run(["bin/headlight", "check", CASES / "count0.dae"], cwd=headlight.folder, capture_output=True)
+    assert helper.returncode == 2 and b"count0.dae: " in helper.stderr
     assert (ROOT / "LICENSE").read_text() in (headlight.folder / "share/doc/headlight/copyright").read_text()
 
 
@@ -128,7 +130,6 @@ def test_two_dashes_end_the_options_wherever_they_stand(headlight):
 
 def test_an_option_that_does_less_than_it_seems_to_gives_a_warning(headlight):
     assert "-D ks does nothing" in headlight.run("check", "--grid", "-D", "ks=0.5").stderr
-    assert "not their layers" in headlight.run("check", "cube", "-D", 'output.layers=["id"]', "--reference", "g").stderr
 
 
 @pytest.mark.parametrize("arguments", [["cube", "--size", "4x65501"],

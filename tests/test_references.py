@@ -106,3 +106,56 @@ def test_each_frame_of_a_gif_is_judged_by_itself(headlight):
     assert b"first frame 35" in headlight.run("compare", "golden", "out", status=1).stdout
     assert "it has 35 frames, but the reference has 36" in headlight.error(*job, *depths(), status=1)
     assert "another speed" in headlight.error(*job, *depths(-1), "-D", "output.fps=2", status=1)
+
+
+LAYERED = ["render", "knot", "--size", 32, "-o", "out/a.png", "--reference", "golden",
+           "-D", 'output.layers=["depth","id","normal","mask","camera"]']
+
+
+@pytest.mark.parametrize("name", ["a.depth.npy", "a.id.npy", "a.normal.png", "a.mask.png", "a.camera.json"])
+@pytest.mark.parametrize("resume", [[], ["--resume"]])
+def test_every_layer_is_judged(headlight, name, resume):
+    assert "references that nothing used" not in headlight.run(*LAYERED, "--update-reference").stderr
+    headlight.run(*LAYERED, *resume)
+    headlight.run("compare", "golden", "out")
+    path = headlight.folder / "golden" / name
+    if name.endswith(".npy"):
+        np.save(path, np.load(path) * 2)
+    elif name.endswith(".png"):
+        headlight.write(path, headlight.image(path) // 2)
+    else:
+        headlight.write(path, {**headlight.json(path), "near": 1.001 * headlight.json(path)["near"]})
+    assert f"out/{name}: " in headlight.error(*LAYERED, *resume, "--diff", "diffs", "--report", "r.html", status=1)
+    assert len(headlight.files("diffs")) == (not name.endswith(".json"))
+    assert f"mismatch  {name}" in headlight.run("compare", "golden", "out", status=1).stdout.decode()
+    headlight.run("compare", f"golden/{name}", f"out/{name}", "--report", "r.html", status=1)
+    path.unlink()
+    assert f"golden/{name} is missing" in headlight.error(*LAYERED, *resume, status=1)
+
+
+def test_a_scene_of_twice_the_size_has_the_same_picture_but_fails_on_its_depth(headlight):
+    headlight.run(*LAYERED, "--update-reference")
+    assert "out/a.depth.npy: " in headlight.error(*LAYERED, "-D", "scale=2", status=1)
+    headlight.run("compare", "golden/a.png", "out/a.png")
+
+
+@pytest.mark.parametrize("distance, change, status", [(4, 0.001, 0), (4, 0.002, 1), (1000, 0.01, 0), (1000, 0.03, 1),
+                                                      (4, np.nan, 1)])
+def test_depth_may_be_off_by_a_share_of_its_value_and_of_the_range(headlight, distance, change, status):
+    depth = np.linspace(distance, distance + 2, 64, dtype="f4").reshape(8, 8)
+    np.save(headlight.folder / "a.npy", depth)
+    np.save(headlight.folder / "b.npy", depth + np.float32(change))
+    headlight.run("compare", "a.npy", "b.npy", status=status)
+    assert "corrupt" in headlight.error("compare", "a.npy", headlight.write("c.npy", headlight.files()["b.npy"][:-4]))
+
+
+def test_compare_follows_linked_folders_and_skips_nothing_in_silence(headlight):
+    for side, level in (("a", 0), ("b", 99)):
+        headlight.write(f"{side}/same.png", np.zeros((2, 2, 3)))
+        headlight.write(f"real-{side}/x.png", np.full((2, 2, 3), level))
+        (headlight.folder / side / "linked").symlink_to(f"../real-{side}")
+        (headlight.folder / side / "loop").symlink_to(".")
+    lines = headlight.run("compare", "a", "b", status=1).stdout.decode().splitlines()
+    assert [line.split(":")[0].split() for line in lines] == [["mismatch", "linked/x.png"], ["ok", "same.png"]]
+    (headlight.folder / "real-a").rename(headlight.folder / "moved")
+    assert "a/linked is a link that leads nowhere" in headlight.error("compare", "a", "b")

@@ -7,6 +7,13 @@ spec:
   completionMode: Indexed
   completions: 8
   parallelism: 8
+  # Each shard has its own retries, and one that fails does not stop the others. This needs Kubernetes 1.29.
+  backoffLimitPerIndex: 3
+  podFailurePolicy:
+    rules:
+      # Status 1 is a mismatch and 2 a bad mesh. The shard's other frames are written, so a retry gains nothing.
+      - action: FailIndex
+        onExitCodes: { operator: In, values: [1, 2] }
   template:
     spec:
       restartPolicy: Never

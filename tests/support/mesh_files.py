@@ -2,6 +2,8 @@
 import base64
 import json
 import struct
+import subprocess
+import zlib
 from functools import partial
 
 import numpy as np
@@ -58,6 +60,34 @@ def binary_stl(positions, faces, header=b"binary", normal=(0, 0, 0)):
         struct.pack("<12fH", *normal, *np.asarray(positions)[list(face)].ravel(), 0) for face in faces)
 
 
+def binary_fbx(positions, faces):
+    """Version 7400, with deflated arrays. assimp cannot read the binary FBX that it writes itself."""
+    def value(item):
+        if isinstance(item, np.ndarray):
+            packed = zlib.compress(item.tobytes())
+            return struct.pack("<cIII", item.dtype.char.encode(), item.size, 1, len(packed)) + packed
+        return struct.pack("<cI", b"S", len(item)) + item if isinstance(item, bytes) else struct.pack("<cq", b"L", item)
+
+    def append(data, name, values=(), children=()):
+        start, fields = len(data), b"".join(map(value, values))
+        data += struct.pack("<IIIB", 0, len(values), len(fields), len(name)) + name + fields
+        for child in children:
+            append(data, *child)
+        data += bytes(13 if children else 0)
+        data[start:start + 4] = struct.pack("<I", len(data))
+
+    corners = np.array([corner for face in faces for corner in (*face[:-1], ~face[-1])], "i4")
+    data = bytearray(b"Kaydara FBX Binary  \0\x1a\0" + struct.pack("<I", 7400))
+    data += struct.pack("<IIIB", 27 + 31 + 28 + 13, 0, 0, 18) + b"FBXHeaderExtension"
+    data += struct.pack("<IIIB", 27 + 31 + 28, 1, 5, 10) + b"FBXVersion" + struct.pack("<ci", b"I", 7400) + bytes(13)
+    append(data, b"Objects", (), [
+        (b"Geometry", (1, b"g\0\1Geometry", b"Mesh"),
+         [(b"Vertices", [np.array(positions, "f8")]), (b"PolygonVertexIndex", [corners])]),
+        (b"Model", (2, b"m\0\1Model", b"Mesh"), [(b"Version", [232])])])
+    append(data, b"Connections", (), [(b"C", (b"OO", 2, 0)), (b"C", (b"OO", 1, 2))])
+    return bytes(data + bytes(13))
+
+
 class Gltf:
     """A glTF document under construction, with one buffer and one node that shows mesh 0."""
 
@@ -100,6 +130,20 @@ class Gltf:
         head += b" " * (-len(head) % 4)
         return (struct.pack("<4sIII4s", b"glTF", 2, 28 + len(head) + len(self.data), len(head), b"JSON") + head
                 + struct.pack("<I4s", len(self.data), b"BIN\0") + self.data)
+
+
+def draco_glb(obj_path, vertices, triangles):
+    """Compressed by Draco's own encoder."""
+    packed_path = obj_path.with_suffix(".drc")
+    subprocess.run(["draco_encoder", "-i", obj_path, "-o", packed_path, "-qp", "16"], check=True, capture_output=True)
+    gltf = Gltf()
+    packed = {"bufferView": gltf.view(packed_path.read_bytes()), "attributes": {"POSITION": 0}}
+    gltf.json["accessors"] = [{"componentType": 5126, "count": vertices, "type": "VEC3"},
+                              {"componentType": 5123, "count": 3 * triangles, "type": "SCALAR"}]
+    gltf.json["meshes"][0]["primitives"] = [{"attributes": {"POSITION": 0}, "indices": 1,
+                                             "extensions": {"KHR_draco_mesh_compression": packed}}]
+    gltf.json["extensionsRequired"] = ["KHR_draco_mesh_compression"]
+    return gltf.binary()
 
 
 POLYGON_DIALECTS = {
