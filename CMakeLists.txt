@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(headlight VERSION 0.1.0 DESCRIPTION "Headless batch renderer for meshes and lighting studies" LANGUAGES C CXX)
+project(headlight VERSION 0.2.0 DESCRIPTION "Headless batch renderer for meshes and lighting studies" LANGUAGES C CXX)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

@@ -14,7 +14,7 @@ from PIL import Image
 ROOT = Path(__file__).resolve().parent.parent
 GENERATED_PAGES = ["commands.md", "scene.md"]
 RUNNABLE_PAGES = ["../README.md", "gallery.md", "lighting.md", "gating.md", "thumbnails.md", "datasets.md",
-                  "timings.md"]
+                  "timings.md", "safety.md"]
 MARK = "<!-- scripts/docs.py writes the rest of this page. -->\n"
 
 Schema = dict[str, Any]
