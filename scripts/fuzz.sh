@@ -4,13 +4,17 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 seconds=${1:-300}
 targets=("${@:2}")
-((${#targets[@]} > 0)) || targets=(obj mtl off ply stl scene)
+((${#targets[@]} > 0)) || targets=(obj mtl off ply stl gltf image scene)
 
 scripts/build-sanitized.sh address
 cd build-address
 for target in "${targets[@]}"; do
   mkdir -p "corpus/$target"
-  if [[ $target == scene ]]; then cp ../configs/*.json corpus/scene; else cp ../tests/cases/*."$target" "corpus/$target"; fi
+  case $target in
+    scene) cp ../configs/*.json corpus/scene ;;
+    image) PYTHONPATH=../tests /usr/bin/python3 -m support.image_files corpus/image ;;
+    *) cp ../tests/cases/*."$target" "corpus/$target" ;;
+  esac
 done
 # shellcheck disable=SC2016 # the inner shell expands these
 printf '%s\n' "${targets[@]}" | xargs -P "$(nproc)" -I {} bash -c '

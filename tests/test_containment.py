@@ -11,33 +11,14 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import Image
 
 from support import mesh_files, package_3mf, rigs
+from support.image_files import image_files
 from support.program import BINARY, CASES, card, head_on
 
 DAMAGED_FILES = int(os.environ.get("HEADLIGHT_DAMAGED_FILES", 20))  # of each kind; raise it for a long run
 TEXTURED = "mtllib {}.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\nusemtl m\nf 1/1 2/2 3/3\n"
 SOUND_COLLADA = (CASES / "count0.dae").read_text().replace('count="0"', 'count="9"')
-
-
-def image_files():
-    """Noise in every format, with each of the codings that takes a path of its own through the decoder."""
-    noise = Image.fromarray(np.random.default_rng(0).integers(0, 256, (16, 16, 3), np.uint8))
-    files = {}
-    for name, image, options in [("a.png", noise, {}), ("b.png", noise.quantize(9), {}), ("a.jpg", noise, {}),
-                                 ("b.jpg", noise, {"progressive": True}), ("a.tga", noise, {}),
-                                 ("b.tga", noise, {"rle": True}), ("a.bmp", noise, {}),
-                                 ("b.bmp", noise.quantize(9), {}),
-                                 ("a.gif", noise, {}), ("a.ppm", noise, {})]:
-        data = io.BytesIO()
-        image.save(data, Image.registered_extensions()[name[1:]], **options)
-        files[name] = data.getvalue()
-    header = b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 16 +X 16\n"
-    return {**files, "a.hdr": header + bytes([99, 50, 20, 128]) * 256,
-            "b.hdr": header + (bytes([2, 2, 0, 16]) + (bytes([16]) + bytes(range(120, 136))) * 4) * 16}
-
-
 IMAGE_NAMES = list(image_files())
 
 

@@ -68,7 +68,7 @@ def collada_fan():
     (["check", "a.glb"], {"a.glb": gltf_of_images(png_claiming(16384, 16384), 5)}, "2^30 texels"),
     (["check", "s.json"],
      {"s.json": {"objects": [{"mesh": "a.glb"}, card(kd_map="a.png")]}, "a.png": png_claiming(1, 1),
-                           "a.glb": gltf_of_images(png_claiming(16384, 16384), 4)}, "2^30 texels"),
+      "a.glb": gltf_of_images(png_claiming(16384, 16384), 4)}, "2^30 texels"),
     (["check", "a.glb"], {"a.glb": gltf_of_images(bytes(1 << 22), 1025)}, "4 GiB"),
     (["check", "a.dae"], {"a.dae": collada_fan()}, "ran out of memory"),
     (["render", "cube", "--size", "16385x16384"], {}, "2^28"),

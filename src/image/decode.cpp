@@ -5,10 +5,15 @@
 #include "base/error.hpp"
 #include "base/input_file.hpp"
 #include "base/limits.hpp"
+#include "image/jpeg_decoder.hpp"
 #include "image/stb_decoder.hpp"
 
 namespace headlight {
 namespace {
+
+glm::ivec2 image_size(std::string_view bytes, const std::string& name) {
+  return is_jpeg(bytes) ? jpeg_size(bytes, name) : StbDecoder(bytes, name).size();
+}
 
 void classify(Texture& texture) {
   glm::vec<3, std::uint64_t> sum(0);
@@ -26,10 +31,10 @@ void classify(Texture& texture) {
 ImageFile read_image(const std::string& path) {
   const std::string file = read_regular_file(path);
   const std::string_view bytes = file;
-  const StbDecoder decoder(bytes, path);
-  if (std::int64_t{decoder.size().x} * decoder.size().y > limits::image_pixels) {
+  if (const glm::ivec2 size = image_size(bytes, path); std::int64_t{size.x} * size.y > limits::image_pixels)
     throw bad_input("{}: past the limit of 2^28 pixels an image", path);
-  }
+  if (is_jpeg(bytes)) return {decode_jpeg(bytes, path, 3), {}};
+  const StbDecoder decoder(bytes, path);
   // Only a PNG's own header proves that there is no alpha: a tRNS chunk can add it.
   const bool opaque = decoder.channels() % 2 == 1 &&
                       bytes.substr(0, bytes.find("IDAT")).find("tRNS") == std::string_view::npos;
@@ -40,7 +45,7 @@ ImageFile read_image(const std::string& path) {
 }
 
 glm::ivec2 texture_size(std::string_view bytes, const std::string& name) {
-  const glm::ivec2 size = StbDecoder(bytes, name).size();
+  const glm::ivec2 size = image_size(bytes, name);
   if (std::max(size.x, size.y) > limits::texture_side)
     throw bad_input("{}: {} x {} is past the limit of 16,384 pixels a texture side", name, size.x, size.y);
   return size;
@@ -49,13 +54,14 @@ glm::ivec2 texture_size(std::string_view bytes, const std::string& name) {
 Texture decode_texture(std::string_view bytes, const std::string& name) {
   Texture texture;
   texture.size = texture_size(bytes, name);
-  const StbDecoder decoder(bytes, name);
-  if (decoder.is_hdr()) {
+  if (is_jpeg(bytes)) {
+    texture.image = decode_jpeg(bytes, name, 4);
+  } else if (const StbDecoder decoder(bytes, name); decoder.is_hdr()) {
     texture.radiance = decoder.radiance();
   } else {
     texture.image = decoder.image(4);
-    classify(texture);
   }
+  if (texture.radiance.empty()) classify(texture);
   return texture;
 }
 

@@ -25,7 +25,7 @@ class Headlight:
         result = subprocess.run([*map(str, prefix), *self.command(*arguments)], input=stdin, capture_output=True,
                                 cwd=self.folder, env={**os.environ, **(env or {})}, timeout=600, **options)
         result.stderr = result.stderr.decode(errors="replace")
-        assert result.returncode in np.ravel(status), f"status {result.returncode}: {result.stderr}"
+        assert result.returncode in np.ravel(status), f"status {result.returncode}: {result.stderr[-3000:]}"
         return result
 
     def error(self, *arguments, status=2, **options):
