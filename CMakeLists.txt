@@ -24,8 +24,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
   add_compile_options(-Wno-restrict)
 endif()
 
-file(GLOB_RECURSE shaders CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} shaders/*)
-embed_files(embedded.cpp ${shaders} src/report/report.html configs/preview.json configs/preview-grid.json font=${HEADLIGHT_FONT})
+file(GLOB_RECURSE built_in CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} shaders/* configs/preview*.json)
+embed_files(embedded.cpp ${built_in} src/report/report.html font=${HEADLIGHT_FONT})
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/src/cli/")
@@ -38,8 +38,10 @@ target_link_libraries(headlight_core PUBLIC headlight_dependencies)
 file(GLOB unhurried src/format/*.cpp src/report/*.cpp src/cli/*.cpp src/mesh/readers/gltf_parse.cpp)
 set_source_files_properties(${unhurried} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 
-# A damaged image can index past the end of its palette, which stb keeps on the stack.
-set_source_files_properties(src/image/stb_decoder.cpp PROPERTIES COMPILE_OPTIONS -ftrivial-auto-var-init=pattern)
+# A damaged image can make stb overflow an int, or index past the end of a palette that it keeps on the stack.
+# stb also passes null to memcpy with a length of 0, which does no harm.
+set_source_files_properties(src/image/stb_decoder.cpp PROPERTIES
+  COMPILE_OPTIONS "-fwrapv;-ftrivial-auto-var-init=pattern;-fno-sanitize=nonnull-attribute")
 
 file(GLOB commands CONFIGURE_DEPENDS src/cli/*.cpp)
 add_executable(headlight ${commands})

@@ -6,7 +6,8 @@ from pathlib import Path
 
 BUILDS_ON: dict[str, list[str]] = {
     "base": [], "scene": ["base"], "format": ["scene"], "mesh": ["scene"], "image": ["base"], "gl": ["base"],
-    "render": ["mesh", "image", "gl"], "batch": ["format", "render"], "report": ["batch"], "cli": ["report"],
+    "render": ["mesh", "image", "gl"], "output": ["format", "render"], "plan": ["output"], "run": ["plan"],
+    "report": ["run"], "cli": ["report"],
 }
 # A library, and the only paths that may include it.
 CONFINED: dict[str, tuple[str, ...]] = {

@@ -9,7 +9,7 @@ vec3 linear_to_srgb(vec3 c) {
 }
 
 // OpenGL lets a driver round either way. NVIDIA's stores 0.5 as 127, and llvmpipe needs only ties settled.
-#ifdef SOFTWARE
+#ifdef DRIVER_ROUNDS
 vec3 nearest_byte(vec3 c) { return c + 1e-7; }
 #else
 vec3 nearest_byte(vec3 c) { return floor(c * 255.0 + 0.5) * (1.0 / 255.0); }

@@ -2,7 +2,7 @@
 #include "color.glsl"
 #include "fragment_lists.glsl"
 
-layout(binding = SCREEN_UNIT) uniform sampler2D u_opaque;
+layout(binding = FIRST_INPUT_UNIT) uniform sampler2D u_opaque;
 out vec4 o_color;
 
 const int AT_ONCE = 4;  // fragments that one walk along the list finds

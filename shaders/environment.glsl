@@ -19,29 +19,32 @@ vec3 environment_at(vec3 d, float level) { return vec3(0); }
 
 vec3 environment(vec3 direction) { return environment_at(u_view_to_environment * direction, 0.0); }
 
-// blur_environment.frag makes bands, one above the other: BLUR_BANDS - 1 of rising roughness, then irradiance.
-const float ROUGH_BANDS = float(BLUR_BANDS - 1);
+// prefilter.frag makes bands, one above the other: PREFILTERED_BANDS - 1 of rising roughness, then irradiance.
+const float ROUGH_BANDS = float(PREFILTERED_BANDS - 1);
 
-#ifdef BLURRED_ENVIRONMENT
-layout(binding = BLURRED_UNIT) uniform sampler2D u_blurred;
+// These exist only for a model that reads the environment, because only then is it prefiltered.
+#ifdef MODEL_READS_ENVIRONMENT
+#ifdef ENVIRONMENT
+layout(binding = PREFILTERED_UNIT) uniform sampler2D u_prefiltered;
 
-vec3 blurred_band(vec3 direction, float band) {
+vec3 prefiltered_band(vec3 direction, float band) {
   vec2 uv = equirectangular(u_view_to_environment * direction);
-  float half_row = 0.5 / float(BLUR_ROWS);
-  return textureLod(u_blurred, vec2(uv.x, (band + clamp(uv.y, half_row, 1.0 - half_row)) / float(BLUR_BANDS)), 0.0).rgb;
+  float half_row = 0.5 / float(PREFILTERED_BAND_ROWS);
+  return textureLod(u_prefiltered, vec2(uv.x, (band + clamp(uv.y, half_row, 1.0 - half_row)) / float(PREFILTERED_BANDS)), 0.0).rgb;
 }
 #else
-vec3 blurred_band(vec3 direction, float band) { return vec3(0); }
+vec3 prefiltered_band(vec3 direction, float band) { return vec3(0); }
 #endif
 
 // As a surface of this roughness mirrors it.
 vec3 blurred_environment(vec3 direction, float roughness) {
   float place = roughness * ROUGH_BANDS;
   float band = min(floor(place), ROUGH_BANDS - 1.0);
-  vec3 sharper = band == 0.0 ? environment(direction) : blurred_band(direction, band - 1.0);
+  vec3 sharper = band == 0.0 ? environment(direction) : prefiltered_band(direction, band - 1.0);
   float share = place - band;
-  return mix(sharper, blurred_band(direction, band), band == 0.0 ? share * share : share);
+  return mix(sharper, prefiltered_band(direction, band), band == 0.0 ? share * share : share);
 }
 
 // What a white matte surface with this normal reflects of it.
-vec3 diffuse_environment(vec3 n) { return blurred_band(n, ROUGH_BANDS); }
+vec3 diffuse_environment(vec3 n) { return prefiltered_band(n, ROUGH_BANDS); }
+#endif

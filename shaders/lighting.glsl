@@ -5,34 +5,18 @@
 #include "environment.glsl"
 #include "rows.glsl"
 #include "MODEL"
-
-
-struct Material {
-  vec3 kd; float opacity;
-  vec3 ka; float shininess;
-  vec3 ks; float reflectivity;
-  vec3 ke; float unlit;
-  vec3 edge_color; float alpha_cutoff;
-  float metallic; float roughness; float normal_scale;
-};
-
-Material unpack_material(vec4 rows[MATERIAL_ROWS]) {
-  return Material(rows[0].rgb, rows[0].a, rows[1].rgb, rows[1].a, rows[2].rgb, rows[2].a, rows[3].rgb, rows[3].a,
-                  rows[4].rgb, rows[4].a, rows[5].x, rows[5].y, rows[5].z);
-}
+#include "material.glsl"
 
 // All that the geometry contributes to one sample, and so what a G-buffer holds.
 struct Point {
   vec3 position;
   vec3 normal;
-  vec3 tint;        // vertex colour times kd_map
-  vec3 gloss;       // ks_map; under pbr, roughness in green and metallic in blue
-  vec3 glow;        // ke_map
+  Texels texels;
   vec4 visibility;  // of each light that casts shadows
   float edge;       // 1 on a face's outline
 };
 
-Point plain_point(vec3 position, vec3 normal) { return Point(position, normal, vec3(1), vec3(1), vec3(1), vec4(1), 0.0); }
+Point plain_point(vec3 position, vec3 normal) { return Point(position, normal, white_texels(), vec4(1), 0.0); }
 
 // The light that a point reflects. Each shadowed light's share stays apart until its visibility is known.
 struct Reflected {
@@ -52,15 +36,14 @@ vec3 towards_eye(vec3 position) {
 #endif
 }
 
-Surface surface_at(Point point, Material m) {
-  Surface surface = Surface(point.position * ambient_row().w, point.normal, towards_eye(point.position),
-                            m.ka * point.tint, m.kd * point.tint, m.ks, m.shininess, m.metallic, m.roughness);
-#ifdef PBR
-  surface.roughness *= point.gloss.g;
-  surface.metallic *= point.gloss.b;
-#else
-  surface.ks *= point.gloss;
-#endif
+Surface surface_at(Point point, Material material) {
+  Surface surface;
+  surface.position = point.position * ambient_row().w;
+  surface.n = point.normal;
+  surface.v = towards_eye(point.position);
+  material = with_maps(material, point.texels);
+#define COPY_INPUT(type, name, packed) surface.name = material.name;
+  FOR_EACH_MODEL_INPUT(COPY_INPUT)
   return surface;
 }
 
@@ -114,7 +97,8 @@ Reflected reflect_lights(Point point, Material material) {
   return sum;
 }
 
-// `late` holds the maps and shadows that reflect_lights() did not see.
+// Sums the terms. `late` holds the shadows, and the colour maps that reflect_lights() was not given: when the
+// lights are evaluated at the vertices, those maps scale the terms at each sample.
 vec3 combine(Reflected sum, Point late, Material material) {
 #if SHADOW_COUNT > 0
   for (int i = 0; i < SHADOW_COUNT; ++i) {
@@ -122,28 +106,28 @@ vec3 combine(Reflected sum, Point late, Material material) {
     sum.glossy += late.visibility[i] * sum.shadowed_glossy[i];
   }
 #endif
-#ifdef PBR
-  vec3 gloss = mix(vec3(1), late.tint, material.metallic);  // a metal's highlight has its colour
-#else
-  vec3 gloss = late.gloss;
+  vec3 tint = late.texels.kd_map.rgb;
+  vec3 gloss = late.texels.ks_map.rgb;
+#ifdef PHYSICALLY_BASED
+  gloss *= mix(vec3(1), tint, material.metallic);  // a metal's highlight has its colour
 #endif
-  return (SHOW_EMISSION ? material.ke * late.glow : vec3(0)) + sum.matte * late.tint + sum.glossy * gloss;
+  return (SHOW_EMISSION ? material.ke * late.texels.ke_map.rgb : vec3(0)) + sum.matte * tint + sum.glossy * gloss;
 }
 
 // What comes after the equation, at each sample whatever the frequency.
 vec3 finish(vec3 color, Point point, Material material) {
 #ifdef UNLIT_MATERIAL
-  color = mix(color, SHOW_DIFFUSE ? material.kd * point.tint : vec3(0), material.unlit);
+  color = mix(color, SHOW_DIFFUSE ? material.kd * point.texels.kd_map.rgb : vec3(0), material.unlit);
 #endif
 #ifdef REFLECTIVE
   vec3 mirrored = SHOW_SPECULAR ? environment(reflect(-towards_eye(point.position), point.normal)) : vec3(0);
   color = mix(color, mirrored, material.reflectivity);
 #endif
-  return point.edge > 0.5 ? material.edge_color : color;
+  return point.edge > 0.5 ? material.edges : color;
 }
 
 vec3 shade_point(Point point, Material material) {
   Point late = point;
-  late.tint = late.gloss = vec3(1);
+  late.texels.kd_map = late.texels.ks_map = vec4(1);
   return finish(combine(reflect_lights(point, material), late, material), point, material);
 }

@@ -1,6 +1,5 @@
 // Works out a sample's Point, and does with it what the pass needs.
 #include "lighting.glsl"
-#include "maps.glsl"
 #include "varyings.glsl"
 #include "shadows.glsl"
 
@@ -11,7 +10,7 @@ uniform uint u_number;       // the material's in a G-buffer; the object's in th
 // Of the side that is seen.
 vec3 surface_normal(Material material) {
   vec3 n = unit(v_normal);
-#ifdef LOOSE
+#ifdef LINES_OR_POINTS
   // Without normals a line faces the eye, and a point is drawn as a small ball.
   vec2 across = vec2(0);
 #ifdef POINTS
@@ -23,7 +22,7 @@ vec3 surface_normal(Material material) {
 #endif
 #else
 #ifdef NORMAL_MAP
-  vec3 bump = (2.0 * NORMAL_TEXEL.xyz - 1.0) * vec3(vec2(material.normal_scale), 1);
+  vec3 bump = (2.0 * TEXEL(NORMAL_MAP).xyz - 1.0) * vec3(vec2(material.normal_scale), 1);
   vec3 front = u_normal_sign * n;
   vec3 tangent = unit(v_tangent.xyz - front * dot(front, v_tangent.xyz));
   n = u_normal_sign * unit(mat3(tangent, cross(front, tangent) * sign(v_tangent.w), front) * bump);
@@ -38,35 +37,24 @@ vec3 surface_normal(Material material) {
 // Also gives the sample's opacity, which is 0 where it is cut away.
 Point find_point(Material material, out float opacity) {
   Point point = plain_point(v_position, surface_normal(material));
-  float alpha = 1.0;
 #ifdef FLAT
   point.position = v_centre;
 #endif
+  FOR_EACH_BOUND_FACTOR_MAP(SAMPLE_MAP)
 #ifdef VERTEX_COLORS
-  point.tint = v_color.rgb;
-  alpha = v_color.a;
+  point.texels.kd_map *= v_color;
 #endif
-#ifdef KD_MAP
-  vec4 texel = KD_TEXEL;
-  point.tint *= texel.rgb;
-  alpha *= texel.a;
-#endif
+  float alpha = point.texels.kd_map.a;
 #ifdef OPACITY_MAP
-  vec4 mask = OPACITY_TEXEL;
+  vec4 mask = TEXEL(OPACITY_MAP);
   alpha *= mask.a < 1.0 ? mask.a : mask.r;
-#endif
-#ifdef GLOSS_MAP
-  point.gloss = GLOSS_TEXEL.rgb;
-#endif
-#ifdef KE_MAP
-  point.glow = KE_TEXEL.rgb;
 #endif
 #ifdef EDGES
   vec3 dx = dFdx(v_outline), dy = dFdy(v_outline);
   point.edge = any(lessThan(v_outline, u_edge_width * sqrt(dx * dx + dy * dy))) ? 1.0 : 0.0;
 #endif
 #if SHADOW_COUNT > 0
-point.visibility = visibilities(point.normal);
+  point.visibility = visibilities(point.normal);
 #endif
 
 #if defined(ALPHA_MASK)
@@ -86,9 +74,9 @@ vec3 find_color(Point point, Material material) {
   return shade_point(point, material);
 #elif defined(COMBINED_AT_SAMPLES)
   Point late = point;
-  late.tint = vec3(1);  // the vertex colours are in v_reflected already
+  late.texels.kd_map = vec4(1);  // the vertex colours are in v_reflected already
 #ifdef KD_MAP
-  late.tint = KD_TEXEL.rgb;
+  late.texels.kd_map = TEXEL(KD_MAP);
 #endif
   return finish(combine(v_reflected, late, material), point, material);
 #else
@@ -103,13 +91,15 @@ void write(Point point, Material material, float opacity) { o_color = vec4(store
 
 #elif defined(PASS_GEOMETRY)
 
+#include "gbuffer.glsl"
 layout(location = 0) out vec4 o_gbuffer[GBUFFER_PLANES];
 void write(Point point, Material material, float opacity) {
   o_gbuffer[0] = vec4(point.position, float(u_number));
   o_gbuffer[1] = vec4(point.normal, point.edge);
-#if GBUFFER_PLANES > 2
-  vec4 planes[4] = {vec4(point.tint, 0), point.visibility, vec4(point.gloss, 0), vec4(point.glow, 0)};
-  for (int i = 2; i < GBUFFER_PLANES; ++i) o_gbuffer[i] = planes[i - 2];
+#define STORE_MAP(map, index) o_gbuffer[FIRST_MAP_PLANE + index] = point.texels.map;
+  FOR_EACH_GBUFFER_MAP(STORE_MAP)
+#if SHADOW_COUNT > 0
+  o_gbuffer[SHADOW_PLANE] = point.visibility;
 #endif
 }
 
@@ -140,7 +130,7 @@ void write(Point point, Material material, float opacity) {
 
 // A translucent surface covers its share of each 2 x 2 texels, which the shadow filter averages exactly.
 void write(Point point, Material material, float opacity) {
-#ifdef HOLES
+#ifdef DISCARDS
   ivec2 odd = ivec2(gl_FragCoord.xy) & 1;
   if (opacity < (float(2 * (odd.x ^ odd.y) + odd.y) + 0.5) / 4.0) discard;
 #endif
@@ -153,7 +143,7 @@ void main() {
   float opacity;
   Point point = find_point(material, opacity);
   write(point, material, opacity);
-#ifdef HOLES
+#ifdef DISCARDS
   if (opacity <= 0.0) discard;
 #endif
 }

@@ -1,9 +1,8 @@
 // Places a mesh's vertices, and at gouraud and flat frequency lights them.
 #include "lighting.glsl"
-#include "maps.glsl"
 #include "varyings.glsl"
 
-// The locations follow enum Attribute in resources.cpp.
+// The locations follow enum Attribute in render/device/resource_cache.cpp.
 layout(location = 0) in vec3 a_position;
 layout(location = 1) in vec3 a_normal;  // the face's, at flat frequency
 layout(location = 2) in vec2 a_uv;
@@ -18,7 +17,7 @@ uniform mat4 u_to_view;
 uniform mat3 u_normal_to_view;  // negated for a draw of back faces
 uniform float u_handedness;     // -1 under a mirroring transform
 
-uniform vec4 u_uv_rows[2 * MAP_COUNT];  // each map's u and v as (factor of u, factor of v, offset, set)
+uniform vec4 u_uv_rows[max(2 * MAP_COUNT, 1)];  // each map's u and v as (factor of u, factor of v, offset, set)
 uniform mat4 u_view_to_light[max(SHADOW_COUNT, 1)];
 
 void main() {
@@ -35,9 +34,8 @@ void main() {
 #ifdef ENCODED_COLORS
   v_color.rgb = unstored(a_color.rgb);
 #endif
-  point.tint = v_color.rgb;
 #endif
-#ifdef MAPPED
+#if MAP_COUNT > 0
   for (int map = 0; map < MAP_COUNT; ++map) {
     vec3 uv = vec3(u_uv_rows[2 * map].w > 0.5 ? a_uv2 : a_uv, 1);
     v_uv[map] = vec2(dot(u_uv_rows[2 * map].xyz, uv), dot(u_uv_rows[2 * map + 1].xyz, uv));
@@ -54,15 +52,22 @@ void main() {
 #endif
 
 #ifdef LIT_AT_VERTICES
-#if defined(PBR) && defined(GLOSS_MAP)
-  point.gloss = GLOSS_TEXEL.rgb;  // roughness is no factor of a term, so it cannot wait
+  // The colour maps scale whole terms, so mesh.frag applies them at each sample. Any other map, such as
+  // roughness, changes the equation itself, so it has to be read here.
+  FOR_EACH_BOUND_FACTOR_MAP(SAMPLE_MAP)
+  point.texels.kd_map = point.texels.ks_map = vec4(1);
+#ifdef VERTEX_COLORS
+  point.texels.kd_map = v_color;
 #endif
   Material material = unpack_material(material_rows(0));
   Reflected reflected = reflect_lights(point, material);
 #ifdef COMBINED_AT_SAMPLES
   v_reflected = reflected;
 #else
-  v_lit = clamp(combine(reflected, plain_point(point.position, point.normal), material), 0.0, 1.0);
+  v_lit = combine(reflected, plain_point(point.position, point.normal), material);
+#ifndef FLAT
+  v_lit = clamp(v_lit, 0.0, 1.0);  // as fixed-function OpenGL does before it interpolates
+#endif
 #endif
 #endif
 }

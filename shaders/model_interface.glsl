@@ -11,12 +11,9 @@ struct Surface {
   vec3 position;  // in the scene's units
   vec3 n;         // unit normal of the side that is seen
   vec3 v;         // unit vector to the eye
-  vec3 ka;
-  vec3 kd;
-  vec3 ks;
-  float shininess;
-  float metallic;
-  float roughness;
+  // The material's inputs, with their maps applied: kd, ka, ks, shininess, metallic and roughness.
+#define DECLARE_INPUT(type, name, packed) type name;
+  FOR_EACH_MODEL_INPUT(DECLARE_INPUT)
 };
 
 struct Light {

@@ -1,17 +1,18 @@
 // Lights the Points that mesh.frag left in a G-buffer. The depth test skips the background.
 #include "lighting.glsl"
+#include "gbuffer.glsl"
 
-layout(binding = SCREEN_UNIT) uniform sampler2D u_gbuffer[GBUFFER_PLANES];
-layout(binding = MATERIALS_UNIT) uniform samplerBuffer u_materials;
+layout(binding = FIRST_INPUT_UNIT) uniform sampler2D u_gbuffer[GBUFFER_PLANES];
+layout(binding = MATERIAL_TABLE_UNIT) uniform samplerBuffer u_materials;
 out vec4 o_colors[PLACES];
 
 vec4 plane(sampler2D from) { return texelFetch(from, ivec2(gl_FragCoord.xy), 0); }
 
-// As the frame at this place in the batch shows it.
-vec4 relit_color(Point point, int look, int place) {
+// As the frame at this place in the group shows it.
+vec4 relit_color(Point point, int material, int place) {
   vec4 rows[MATERIAL_ROWS] = material_rows(place);
 #ifdef MANY_MATERIALS
-  for (int i = 0; i < MATERIAL_ROWS; ++i) rows[i] = texelFetch(u_materials, MATERIAL_ROWS * (PLACES * look + place) + i);
+  for (int i = 0; i < MATERIAL_ROWS; ++i) rows[i] = texelFetch(u_materials, MATERIAL_ROWS * (PLACES * material + place) + i);
 #endif
   return vec4(stored(shade_point(point, unpack_material(rows))), 1);
 }
@@ -23,25 +24,21 @@ void main() {
 #ifdef EDGES
   point.edge = normal_edge.w;
 #endif
-#ifdef KD_MAP
-  point.tint = plane(u_gbuffer[2]).rgb;
-#endif
+#define LOAD_MAP(map, index) point.texels.map = plane(u_gbuffer[FIRST_MAP_PLANE + index]);
+  FOR_EACH_BOUND_FACTOR_MAP(LOAD_MAP)
 #if SHADOW_COUNT > 0
-  point.visibility = plane(u_gbuffer[3]);
-#endif
-#ifdef GLOSS_MAP
-  point.gloss = plane(u_gbuffer[4]).rgb;
-#endif
-#ifdef KE_MAP
-  point.glow = plane(u_gbuffer[5]).rgb;
+  point.visibility = plane(u_gbuffer[SHADOW_PLANE]);
 #endif
 
   // Written out, since a driver may leave a long loop rolled.
-  int look = int(position_material.w);
-  o_colors[0] = relit_color(point, look, 0);
-#ifdef BATCHED
-  o_colors[1] = relit_color(point, look, 1);
-  o_colors[2] = relit_color(point, look, 2);
-  o_colors[3] = relit_color(point, look, 3);
+  int material = int(position_material.w);
+  o_colors[0] = relit_color(point, material, 0);
+#ifdef FRAME_GROUP
+#if GROUP_SIZE != 4
+#error Write a line for each place.
+#endif
+  o_colors[1] = relit_color(point, material, 1);
+  o_colors[2] = relit_color(point, material, 2);
+  o_colors[3] = relit_color(point, material, 3);
 #endif
 }

@@ -1,12 +1,12 @@
-// The lights and the material, as rows of four numbers that render/shading.cpp packs.
+// The lights and the material, as rows of four numbers that render/shader/packing.cpp packs.
 //
 // In a fragment shader, Mesa 22's llvmpipe fetches every uniform lane by lane, which takes longer than
 // the lighting itself. Flat inputs cost one load. So in software the vertex shader hands on the
 // material and as many lights as the varyings have room for; what goes unread is optimised away.
 
 // How many frames a pass lights. Each has a material of its own.
-#ifdef BATCHED
-const int PLACES = 4;  // frames_per_batch in render/relight.hpp
+#ifdef FRAME_GROUP
+const int PLACES = GROUP_SIZE;
 #else
 const int PLACES = 1;
 #endif
@@ -15,7 +15,7 @@ uniform vec4 u_ambient;  // w is the length in the scene that is 1 here
 uniform vec4 u_material[PLACES * MATERIAL_ROWS];
 uniform vec4 u_lights[max(LIGHT_ROWS * LIGHT_COUNT, 1)];
 
-#if defined(SOFTWARE) && !defined(LIT_AT_VERTICES)
+#if defined(UNIFORMS_AS_VARYINGS) && !defined(LIT_AT_VERTICES)
 #define CARRIED
 const int CARRIED_LIGHT_ROWS = LIGHT_ROWS * clamp(LIGHT_COUNT, 1, PLACES > 1 ? 1 : SHADOW_COUNT > 1 ? 2 : 3);
 flat VARYING vec4 v_ambient;

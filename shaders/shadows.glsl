@@ -1,7 +1,7 @@
-// How much of each light that casts shadows reaches a point. render/shadows.cpp draws the maps.
+// How much of each light that casts shadows reaches a point. render/passes/shadows.cpp draws the maps.
 
 #if SHADOW_COUNT > 0
-layout(binding = SHADOW_UNIT) uniform sampler2DShadow u_shadow_maps[SHADOW_COUNT];
+layout(binding = FIRST_SHADOW_UNIT) uniform sampler2DShadow u_shadow_maps[SHADOW_COUNT];
 uniform vec4 u_shadow_lens[SHADOW_COUNT];  // zoom, texels a side, and two terms that give the depth
 
 const int PARALLEL = 0, CONE = 1, CUBE = 2;
@@ -16,7 +16,7 @@ vec3 major_axis(vec3 p) {
 // `p` is in the light's space, and `side` says which side of its face is the lit one.
 float visibility(sampler2DShadow map, int kind, vec4 lens, vec3 p, float side) {
   vec3 l = kind == PARALLEL ? vec3(0, 0, 1) : unit(-p);
-#ifdef LOOSE
+#ifdef LINES_OR_POINTS
   vec3 n = l;
 #else
   vec3 n = side * face_normal(p);

@@ -1,9 +1,5 @@
 // What mesh.vert hands to mesh.frag. VARYING is `out` in one and `in` in the other.
 
-#if defined(KD_MAP) || defined(GLOSS_MAP) || defined(KE_MAP) || defined(NORMAL_MAP) || defined(OPACITY_MAP)
-#define MAPPED
-#endif
-
 #ifdef FLAT
 #define PER_FACE flat
 flat VARYING vec3 v_centre;
@@ -17,9 +13,13 @@ PER_FACE VARYING vec3 v_normal;
 #ifdef VERTEX_COLORS
 PER_FACE VARYING vec4 v_color;
 #endif
-#ifdef MAPPED
+#if MAP_COUNT > 0
+// Each map that the draw has is a macro for its index here, such as KD_MAP.
+layout(binding = FIRST_INPUT_UNIT) uniform sampler2D u_maps[MAP_COUNT];
 VARYING vec2 v_uv[MAP_COUNT];
 #endif
+#define TEXEL(index) texture(u_maps[index], v_uv[index])
+#define SAMPLE_MAP(map, index) point.texels.map = TEXEL(index);
 #if SHADOW_COUNT > 0
 VARYING vec3 v_in_light[SHADOW_COUNT];  // the position, in each shadow map's space
 #endif
@@ -31,7 +31,7 @@ VARYING vec3 v_outline;
 #endif
 
 #ifdef LIT_AT_VERTICES
-#if defined(KD_MAP) || defined(GLOSS_MAP) || defined(KE_MAP) || SHADOW_COUNT > 0
+#if defined(HAS_FACTOR_MAPS) || SHADOW_COUNT > 0
 #define COMBINED_AT_SAMPLES
 PER_FACE VARYING Reflected v_reflected;
 #else

@@ -1,5 +1,6 @@
 // Blinn 1977, "Models of Light Reflection for Computer Synthesized Pictures".
 #include "classic.glsl"
+#pragma headlight reads ks shininess light.specular
 
 Terms shade(Surface surface, Light light) {
   vec3 h = light.l + surface.v;

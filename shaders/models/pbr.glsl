@@ -1,4 +1,6 @@
 // The metallic-roughness model of the glTF 2.0 specification, Appendix B, with lights scaled by pi.
+#pragma headlight physically_based
+#pragma headlight reads ka kd metallic roughness environment light.ambient light.diffuse light.specular
 
 const float DIELECTRIC_F0 = 0.04;
 

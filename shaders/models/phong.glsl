@@ -1,5 +1,6 @@
 // Phong 1975, "Illumination for Computer Generated Pictures".
 #include "classic.glsl"
+#pragma headlight reads ks shininess light.specular
 
 Terms shade(Surface surface, Light light) {
   float RoV = dot(reflect(-light.l, surface.n), surface.v);

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <vector>
 
 namespace headlight {
 
@@ -22,6 +23,11 @@ class Hash {
   template <class T>
   Hash& add_value(const T& value) {
     return add(bytes_of(value));
+  }
+
+  template <class T>
+  Hash& add_items(const std::vector<T>& items) {
+    return add({reinterpret_cast<const char*>(items.data()), items.size() * sizeof(T)});
   }
 
   [[nodiscard]] std::uint64_t value() const { return value_; }

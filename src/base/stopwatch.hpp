@@ -24,6 +24,11 @@ struct StepTime {
 };
 using StepTimes = std::vector<StepTime>;
 
+struct FrameTimes {
+  StepTimes passes;
+  StepTimes cpu;
+};
+
 /// Adds to the step of that name, which goes last if it is new.
 inline void add_time(StepTimes& steps, std::string_view name, double ms) {
   for (StepTime& step : steps) {

@@ -9,6 +9,7 @@
 namespace headlight {
 
 std::string lower_case(std::string_view text);
+std::string upper_case(std::string_view text);
 bool equal_ignoring_case(std::string_view a, std::string_view b);
 std::string_view trimmed(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);

@@ -7,7 +7,7 @@
 #include "base/input_file.hpp"
 #include "base/text.hpp"
 #include "base/threads.hpp"
-#include "batch/inputs.hpp"
+#include "plan/inputs.hpp"
 
 namespace headlight {
 namespace {

@@ -2,8 +2,8 @@
 // reads 010 as 8 and lets nan through a range.
 #pragma once
 
-#include "batch/request.hpp"
 #include "cli/commands.hpp"
+#include "plan/request.hpp"
 
 namespace headlight {
 

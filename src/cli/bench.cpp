@@ -3,11 +3,11 @@
 
 #include "base/interrupt.hpp"
 #include "base/text.hpp"
-#include "batch/guard.hpp"
-#include "batch/run.hpp"
 #include "cli/arguments.hpp"
 #include "cli/console.hpp"
 #include "cli/records.hpp"
+#include "plan/guard.hpp"
+#include "run/run.hpp"
 
 namespace headlight {
 namespace {
@@ -22,19 +22,20 @@ std::string table_of(const Plan& plan, const RunResult& result) {
                                  "pass", "min ms", "median ms", "p95 ms", "vertices", "fragments");
   for (std::size_t i = 0; i < result.frames.size(); ++i) {
     const FrameResult& frame = result.frames[i];
-    if (!frame.spread) continue;
-    const Spread& spread = *frame.spread;
+    if (!frame.statistics) continue;
+    const BenchStatistics& statistics = *frame.statistics;
     std::string name = inert(plan.frame_name(result.first_frame + i));
     const auto add_row = [&](std::string_view pass, double min, double median, double p95) {
       text += fmt::format("{:<{}}  {:<11} {:>10.3f} {:>10.3f} {:>10.3f}", std::exchange(name, ""), width,
                           pass, min, median, p95);
-      if (pass == "shade" && spread.vertices)
-        text += fmt::format(" {:>12} {:>12}", *spread.vertices, spread.fragments.value_or(0));
+      if (pass == "shade" && statistics.vertices)
+        text += fmt::format(" {:>12} {:>12}", *statistics.vertices, statistics.fragments.value_or(0));
       text += '\n';
     };
     for (std::size_t pass = 0; pass < frame.passes.size(); ++pass)
-      add_row(frame.passes[pass].name, spread.min[pass].ms, frame.passes[pass].ms, spread.p95[pass].ms);
-    add_row("total", spread.total_min, total_ms(frame.passes), spread.total_p95);
+      add_row(frame.passes[pass].name, statistics.min[pass].ms, frame.passes[pass].ms,
+              statistics.p95[pass].ms);
+    add_row("total", statistics.total_min, total_ms(frame.passes), statistics.total_p95);
   }
   return text;
 }
@@ -45,6 +46,7 @@ ExitStatus bench(const Arguments& arguments, int runs) {
   Console console(arguments.quiet);
   catch_interrupts();
   RunResult result = bench_plan(plan, runs, console.observer());
+  if (result.fatal) throw Error(*result.fatal);
   console.say(fmt::format("{} runs a frame on {}, by the {} clock", runs, result.device->renderer,
                           result.gpu_clock ? "GPU's" : "wall"));
   if (plan.timings != "-" && result.count(Status::ok) > 0) print_output(table_of(plan, result));

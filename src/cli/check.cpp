@@ -1,16 +1,16 @@
 // headlight check
-#include "batch/run.hpp"
 #include "cli/arguments.hpp"
 #include "cli/console.hpp"
 #include "format/write.hpp"
+#include "run/run.hpp"
 
 namespace headlight {
 namespace {
 
 std::vector<std::string> files_to_write(const Plan& plan) {
   std::vector<std::string> paths;
-  for (const Product& product : plan.share()) {
-    for (OutputPath& file : plan.files_of(product)) paths.push_back(std::move(file.path));
+  for (const PlannedImage& planned : plan.shard_images()) {
+    for (OutputName& file : plan.files_of(planned)) paths.push_back(std::move(file.path));
   }
   if (!plan.timings.empty()) paths.push_back(plan.timings);
   return paths;

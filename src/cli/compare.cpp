@@ -3,10 +3,10 @@
 
 #include "base/input_file.hpp"
 #include "base/threads.hpp"
-#include "batch/layer_files.hpp"
-#include "batch/overwrite.hpp"
 #include "cli/arguments.hpp"
 #include "cli/console.hpp"
+#include "output/layers.hpp"
+#include "output/overwrite.hpp"
 #include "report/timings.hpp"
 
 namespace headlight {
@@ -19,43 +19,43 @@ struct CompareArguments : Arguments {
 };
 
 /// Pairs every image on either side with its namesake, whether or not that exists.
-std::vector<Trial> pair_up(const std::string& expected, const std::string& actual) {
+std::vector<FilePair> pair_up(const std::string& expected, const std::string& actual) {
   if (!fs::is_directory(expected)) return {{expected, actual, nullptr, fs::path(actual).filename()}};
   std::set<std::string> names = frame_files_below(expected);
   names.merge(frame_files_below(actual));
-  std::vector<Trial> trials;
-  trials.reserve(names.size());
+  std::vector<FilePair> pairs;
+  pairs.reserve(names.size());
   for (const std::string& name : names)
-    trials.push_back({fs::path(expected) / name, fs::path(actual) / name, nullptr, name});
-  return trials;
+    pairs.push_back({fs::path(expected) / name, fs::path(actual) / name, nullptr, name});
+  return pairs;
 }
 
-void protect_compared_files(const std::vector<Trial>& trials, const Request& request) {
+void protect_compared_files(const std::vector<FilePair>& pairs, const Request& request) {
   OverwriteGuard guard([&](bool /*thorough*/) {
     std::vector<std::string> paths;
-    for (const Trial& trial : trials) paths.insert(paths.end(), {trial.expected, trial.actual});
+    for (const FilePair& pair : pairs) paths.insert(paths.end(), {pair.expected, pair.actual});
     return paths;
   });
   for (const std::string& path : request.reports) guard.require_writable({path, OutputKind::report, true});
-  for (const Trial& trial : trials) {
+  for (const FilePair& pair : pairs) {
     if (!request.reference.diff_folder.empty())
-      guard.require_writable({diff_path(fs::path(request.reference.diff_folder) / trial.name)});
+      guard.require_writable({diff_path(fs::path(request.reference.diff_folder) / pair.name)});
   }
 }
 
-Report compare_images_of(const std::vector<Trial>& trials, const ReferenceOptions& options,
+Report compare_images_of(const std::vector<FilePair>& pairs, const ReferenceOptions& options,
                          ExitStatus& status) {
   Report report;
   report.tolerance_level = options.tolerance.level;
-  report.entries.resize(trials.size());
-  std::vector<ExitStatus> statuses(trials.size() + 1, status);
-  parallel_for(trials.size(), [&](std::size_t i) {
-    const Trial& trial = trials[i];
-    Entry& entry = report.entries[i] = {trial.name, Status::mismatch, trial.actual + " is missing",
-                                        trial.actual, trial.expected};
+  report.entries.resize(pairs.size());
+  std::vector<ExitStatus> statuses(pairs.size() + 1, status);
+  parallel_for(pairs.size(), [&](std::size_t i) {
+    const FilePair& pair = pairs[i];
+    Entry& entry = report.entries[i] = {pair.name, Status::mismatch, pair.actual + " is missing", pair.actual,
+                                        pair.expected};
     try {
-      if (!identify_file(trial.actual)) return;
-      const Comparison comparison = judge(trial, options).comparison;
+      if (!identify_file(pair.actual)) return;
+      const Comparison comparison = compare_files(pair, options).comparison;
       if (comparison.problem.empty()) entry.status = Status::ok;
       entry.message = comparison.problem.empty() ? comparison.figures : comparison.problem;
     } catch (const Error& error) {
@@ -85,12 +85,12 @@ ExitStatus compare(CompareArguments arguments) {
   if (kind_of(expected) != kind_of(actual))
     throw bad_input("{} and {} are not two images, two folders or two timings files", expected, actual);
 
-  const std::vector<Trial> trials = pair_up(expected, actual);
-  protect_compared_files(trials, request);
+  const std::vector<FilePair> pairs = pair_up(expected, actual);
+  protect_compared_files(pairs, request);
   ExitStatus status = ExitStatus::done;
   Report report = is_timings(expected) && is_timings(actual)
                       ? compare_timings(expected, actual, max_slowdown)
-                      : compare_images_of(trials, request.reference, status);
+                      : compare_images_of(pairs, request.reference, status);
   report.title = fmt::format("{} against {}", actual, expected);
   if (report.entries.empty())
     report.entries.push_back({report.title, Status::mismatch, "there is nothing to compare"});

@@ -101,11 +101,11 @@ void Console::list_failures(const Plan& plan, const RunResult& result) {
   std::vector<std::string> first_inputs;  // that each error struck
   std::unordered_map<std::string_view, std::size_t> frames_by_error;
   std::vector<std::string> mismatches;
-  for (const Product& product : plan.share()) {
-    const auto compared = result.comparisons.find(product.output.path);
+  for (const PlannedImage& planned : plan.shard_images()) {
+    const auto compared = result.comparisons.find(planned.output.path);
     const std::string problem = compared != result.comparisons.end() ? compared->second.problem : "";
-    if (!problem.empty()) mismatches.push_back(fmt::format("{}: {}", product.output.path, problem));
-    for (std::size_t index = product.first; index < product.first + product.count; ++index) {
+    if (!problem.empty()) mismatches.push_back(fmt::format("{}: {}", planned.output.path, problem));
+    for (std::size_t index = planned.first; index < planned.end(); ++index) {
       const FrameResult& frame = result.frames[index - result.first_frame];
       if (frame.status == Status::failed && frames_by_error[frame.message]++ == 0) {
         errors.push_back(frame.message);

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "base/stopwatch.hpp"
-#include "batch/ledger.hpp"
+#include "run/run_log.hpp"
 
 namespace headlight {
 

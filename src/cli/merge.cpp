@@ -1,8 +1,8 @@
 // headlight merge
 #include "base/output_file.hpp"
-#include "batch/overwrite.hpp"
 #include "cli/arguments.hpp"
 #include "cli/console.hpp"
+#include "output/overwrite.hpp"
 #include "report/timings.hpp"
 
 namespace headlight {

@@ -1,8 +1,8 @@
 // The files that tell of a run.
 #pragma once
 
-#include "batch/plan.hpp"
-#include "batch/results.hpp"
+#include "plan/plan.hpp"
+#include "run/results.hpp"
 
 namespace headlight {
 

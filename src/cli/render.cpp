@@ -3,25 +3,25 @@
 
 #include "base/interrupt.hpp"
 #include "base/text.hpp"
-#include "batch/run.hpp"
 #include "cli/arguments.hpp"
 #include "cli/console.hpp"
 #include "cli/records.hpp"
+#include "run/run.hpp"
 
 namespace headlight {
 namespace {
 
 void summarise(Console& console, const Plan& plan, const RunResult& result) {
   std::vector<std::string> written;
-  for (const Product& product : plan.share()) {
+  for (const PlannedImage& planned : plan.shard_images()) {
     const auto first =
-        result.frames.begin() + static_cast<std::ptrdiff_t>(product.first - result.first_frame);
+        result.frames.begin() + static_cast<std::ptrdiff_t>(planned.first - result.first_frame);
     const auto is_drawn = [](const FrameResult& frame) {
       return frame.status == Status::ok || (frame.status == Status::mismatch && !frame.passes.empty());
     };
-    if (std::any_of(first, first + static_cast<std::ptrdiff_t>(product.count), is_drawn) &&
-        product.output.path != "-")
-      written.push_back(product.output.path);
+    if (std::any_of(first, first + static_cast<std::ptrdiff_t>(planned.count), is_drawn) &&
+        planned.output.path != "-")
+      written.push_back(planned.output.path);
   }
   const auto compared = [&](const auto& holds) {
     return std::count_if(result.comparisons.begin(), result.comparisons.end(),
@@ -40,7 +40,7 @@ void summarise(Console& console, const Plan& plan, const RunResult& result) {
   add(compared([](const Comparison& each) { return each.problem.empty() && !each.updated; }),
       "matched the reference for {}");
   add(compared([](const Comparison& each) { return each.updated; }), "updated the reference for {}");
-  if (plan.share().empty()) console.say("this shard has no frames");
+  if (plan.shard_images().empty()) console.say("this shard has no frames");
   if (!parts.empty())
     console.say(fmt::format("{}; took {:.2f} s{}", joined(parts, "; "), elapsed_ms() / 1000,
                             result.device ? " on " + result.device->renderer : ""));
@@ -52,7 +52,8 @@ ExitStatus render(const Arguments& arguments) {
   Plan plan = make_plan(make_request(arguments));
   Console console(arguments.quiet);
   catch_interrupts();
-  RunResult result = run_plan(plan, console.observer());
+  RenderWorkers workers(plan.request.device);
+  RunResult result = run_plan(plan, workers, true, console.observer());
   summarise(console, plan, result);
   print_list("warning: references that nothing used", result.unused_references);
   console.list_failures(plan, result);

@@ -131,6 +131,11 @@ void read_value(const Json& json, LightingModel& value, const Place& place) {
     place.expected("a built-in model or a .glsl file", json);
 }
 
+void read_value(const Json& json, UpDirection& value, const Place& place) {
+  json.is_string() ? read_value(json, value.emplace<Automatic>(), place)
+                   : read_value(json, value.emplace<glm::dvec3>(), place);
+}
+
 void read_value(const Json& json, MeshSource& value, const Place& place) {
   read_word_or_path(json, value, place);
 }

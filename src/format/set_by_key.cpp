@@ -50,6 +50,8 @@ struct Assignment {
       arrive(named_material(words, place), words.subspan(1), place.at(words[0]));
     } else if constexpr (std::is_same_v<T, MaterialUse>) {
       into_own_material(value, words, place);
+    } else if constexpr (std::is_same_v<T, UpDirection>) {
+      descend(value.template emplace<glm::dvec3>(up_of(scene.camera)), words, place);
     } else if constexpr (is_vector<T>) {
       const auto index = as_index(words[0]);
       if (!index || *index >= std::size_t{T::length()})

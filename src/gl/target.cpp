@@ -25,9 +25,9 @@ void Target::reserve(glm::ivec2 size, const std::vector<GLenum>& color_formats, 
   std::vector<GLenum> attachments;
   for (const GLenum format : color_formats) {
     const auto attachment = static_cast<GLenum>(GL_COLOR_ATTACHMENT0 + attachments.size());
-    colors_.push_back(format != GL_NONE ? make_texture(format, capacity) : GlTexture());
+    colors_.push_back(make_texture(format, capacity));
     glNamedFramebufferTexture(framebuffer_.name(), attachment, colors_.back().name(), 0);
-    attachments.push_back(format != GL_NONE ? attachment : GL_NONE);
+    attachments.push_back(attachment);
   }
   glNamedFramebufferDrawBuffers(framebuffer_.name(), static_cast<GLsizei>(attachments.size()),
                                 attachments.data());
@@ -38,6 +38,12 @@ void Target::reserve(glm::ivec2 size, const std::vector<GLenum>& color_formats, 
   require_no_gl_error();
   capacity_ = capacity;
   formats_ = color_formats;
+}
+
+std::vector<GLuint> Target::colors() const {
+  std::vector<GLuint> names(colors_.size());
+  for (std::size_t i = 0; i < names.size(); ++i) names[i] = color(i);
+  return names;
 }
 
 void Target::share_depth(const Target& owner) const {

@@ -12,8 +12,7 @@ GlTexture make_texture(GLenum format, glm::ivec2 size);
 
 class Target {
  public:
-  /// Makes room for at least `size`, keeping the textures while they fit well. A colour format of
-  /// GL_NONE leaves that attachment out.
+  /// Makes room for at least `size`, keeping the textures while they fit well.
   void reserve(glm::ivec2 size, const std::vector<GLenum>& color_formats, bool with_depth);
 
   /// Tests against another target's depth, which must outlive the use of this one.
@@ -24,6 +23,7 @@ class Target {
   void clear_depth() const;  // to 0, the far plane
 
   [[nodiscard]] GLuint color(std::size_t attachment) const { return colors_[attachment].name(); }
+  [[nodiscard]] std::vector<GLuint> colors() const;
   [[nodiscard]] GLuint depth() const { return depth_.name(); }
   [[nodiscard]] glm::ivec2 capacity() const { return capacity_; }
 

@@ -88,19 +88,19 @@ void Timeline::then(std::function<void()> action) {
 
 void Timeline::flush(std::size_t keep) {
   if (!open_.empty()) {
-    batches_.push_back({glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0), std::exchange(open_, {})});
+    submissions_.push_back({glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0), std::exchange(open_, {})});
     glFlush();
   }
-  while (batches_.size() > keep) {
-    const Batch batch = std::move(batches_.front());
-    batches_.pop_front();
-    wait_for(batch.fence);
-    for (const auto& action : batch.actions) action();
+  while (submissions_.size() > keep) {
+    const Submission submission = std::move(submissions_.front());
+    submissions_.pop_front();
+    wait_for(submission.fence);
+    for (const auto& action : submission.actions) action();
   }
 }
 
 void Timeline::abandon() {
-  for (const Batch& batch : batches_) glDeleteSync(batch.fence);
+  for (const Submission& submission : submissions_) glDeleteSync(submission.fence);
 }
 
 }  // namespace headlight

@@ -2,7 +2,7 @@
 //
 // llvmpipe's timer queries see about the last tile and no vertex work, so there a pass is timed by the
 // wall clock round glFinish, and pixels are read at once. A GPU is never waited for: queries and pixel
-// buffers are read a few batches later, when their fence has passed.
+// buffers are read a few submissions later, when their fence has passed.
 #pragma once
 
 #include <deque>
@@ -16,12 +16,6 @@ namespace headlight {
 
 /// Flushes, waits until the device has passed the fence, and deletes it. A null fence has been passed.
 void wait_for(GLsync fence);
-
-/// Where one frame's times go. It must live until the timeline has run what was queued after them.
-struct FrameTimes {
-  StepTimes passes;
-  StepTimes cpu;
-};
 
 struct PixelRequest {
   const Target& target;
@@ -43,6 +37,7 @@ class Timeline {
   Timeline(const Timeline&) = delete;
   Timeline& operator=(const Timeline&) = delete;
 
+  /// `times` must live until the timeline has run what was queued before the next flush.
   void time_pass(std::string_view name, FrameTimes& times, const std::function<void()>& commands);
 
   /// The copy is timed as "readback" and the sink as `sink_name`.
@@ -51,7 +46,7 @@ class Timeline {
   /// Runs `action` once everything asked for so far has arrived.
   void then(std::function<void()> action);
 
-  /// Closes the batch of commands, and runs the actions of all but the latest `keep` batches.
+  /// Closes the submission of commands, and runs the actions of all but the latest `keep` submissions.
   void flush(std::size_t keep);
 
   /// Keeps the commands so far out of the next pass's time.
@@ -62,7 +57,7 @@ class Timeline {
   [[nodiscard]] bool deferred() const { return deferred_; }
 
  private:
-  struct Batch {
+  struct Submission {
     GLsync fence;
     std::vector<std::function<void()>> actions;
   };
@@ -77,7 +72,7 @@ class Timeline {
 
   bool deferred_;
   std::vector<std::function<void()>> open_;
-  std::deque<Batch> batches_;
+  std::deque<Submission> submissions_;
   std::vector<std::shared_ptr<MappedBuffer>> buffers_;
   std::vector<std::uint8_t> strip_;
 };

@@ -14,18 +14,19 @@ namespace {
 
 struct Format {
   std::string_view extension;
-  RawModel (*read)(const MeshFile&);
+  RawAsset (*read)(const MeshFile&);
+  FormatConventions conventions = {};
 };
 
 constexpr std::array<Format, 10> formats{{{".obj", read_obj},
                                           {".off", read_off},
                                           {".ply", read_ply},
-                                          {".stl", read_stl},
-                                          {".gltf", read_gltf},
-                                          {".glb", read_gltf},
+                                          {".stl", read_stl, {.z_up = true}},
+                                          {".gltf", read_gltf, {.pbr = true}},
+                                          {".glb", read_gltf, {.pbr = true}},
                                           {".fbx", read_with_assimp},
                                           {".dae", read_with_assimp},
-                                          {".3mf", read_3mf},
+                                          {".3mf", read_3mf, {.z_up = true}},
                                           {".3ds", read_with_assimp}}};
 
 const Format* find_format(const std::string& path) {
@@ -43,7 +44,7 @@ const Format& format_of(const std::string& path) {
   throw bad_input("{}: not a known mesh format; these are: {}", path, joined(known, " "));
 }
 
-RawModel read_raw(const MeshFile& file) {
+RawAsset read_raw(const MeshFile& file) {
   const Format& format = format_of(file.path);
   if (file.bytes.empty()) throw bad_input("{}: the file is empty", file.path);
   if (file.bytes.starts_with("version https://git-lfs")) {
@@ -58,58 +59,64 @@ bool is_finite(const glm::dmat4& matrix) {
   return sizes.x + sizes.y + sizes.z + sizes.w < 1e60;
 }
 
-Model prepare_model(RawModel raw, const NormalOptions& normals, const std::string& name) {
+MeshAsset prepare_asset(RawAsset raw, const NormalOptions& normals, const std::string& name) {
   if (!raw.instances) {
     raw.instances.emplace();
     for (std::size_t mesh = 0; mesh < raw.meshes.size(); ++mesh) raw.instances->push_back({mesh});
   }
-  Model model{std::vector<Mesh>(raw.meshes.size()), {}, std::move(raw.materials), std::move(raw.warnings)};
+  MeshAsset asset{
+      std::vector<Mesh>(raw.meshes.size()), {}, std::move(raw.materials), std::move(raw.warnings)};
   std::vector<GeometryCount> counts;
   counts.reserve(raw.meshes.size());
   for (const RawMesh& mesh : raw.meshes) counts.push_back(mesh.count());
   for (const Instance& instance : *raw.instances) {
     if (raw.meshes[instance.mesh].faces.corners.empty()) continue;
     if (!is_finite(instance.transform)) throw bad_input("{}: a node's transform is not finite", name);
-    model.instances.push_back(instance);
-    model.count.add(counts[instance.mesh]);
+    asset.instances.push_back(instance);
+    asset.count.add(counts[instance.mesh]);
   }
-  if (model.instances.empty())
+  if (asset.instances.empty())
     throw bad_input("{}: the file has no geometry{}", name,
-                    model.warnings.empty() ? "" : " (" + model.warnings[0] + ")");
-  require_within_limits(model.count, name);
+                    asset.warnings.empty() ? "" : " (" + asset.warnings[0] + ")");
+  require_within_limits(asset.count, name);
   parallel_for(raw.meshes.size(), [&](std::size_t i) {
     if (!raw.meshes[i].faces.corners.empty())
-      model.meshes[i] = prepare(std::move(raw.meshes[i]), normals, model.materials.size());
+      asset.meshes[i] = prepare(std::move(raw.meshes[i]), normals, asset.materials.size());
   });
-  return model;
+  return asset;
 }
 
 }  // namespace
 
-Model read_model(const MeshFile& file, const NormalOptions& normals) {
-  RawModel raw = read_raw(file);
+MeshAsset read_asset(const MeshFile& file, const NormalOptions& normals) {
+  RawAsset raw = read_raw(file);
   const bool one_origin = !raw.meshes.empty() && !raw.instances;
   const glm::dvec3 origin = one_origin ? raw.meshes[0].origin.value_or(glm::dvec3(0)) : glm::dvec3(0);
   const bool measured_from_first_vertex = one_origin && raw.meshes[0].origin && !file.origin;
-  Model model = prepare_model(std::move(raw), normals, file.path);
-  if (!measured_from_first_vertex) return model;
+  MeshAsset asset = prepare_asset(std::move(raw), normals, file.path);
+  if (!measured_from_first_vertex) return asset;
   // A first vertex that nothing uses, such as a placeholder at zero, may be too far away to measure from.
-  const Mesh& mesh = model.meshes[model.instances[0].mesh];
+  const Mesh& mesh = asset.meshes[asset.instances[0].mesh];
   const glm::dvec3 centre = mesh.to_file[3];
-  if (glm::distance(centre, origin) <= 100 * mesh.radius * mesh.to_file[0].x) return model;
-  return read_model({file.path, file.bytes, file.companions, false, centre}, normals);
+  if (glm::distance(centre, origin) <= 100 * mesh.radius * mesh.to_file[0].x) return asset;
+  return read_asset({file.path, file.bytes, file.companions, false, centre}, normals);
 }
 
-Model shape_model(Shape shape, std::optional<int> segments, const NormalOptions& normals) {
-  RawModel raw;
+MeshAsset shape_asset(Shape shape, std::optional<int> segments, const NormalOptions& normals) {
+  RawAsset raw;
   raw.meshes.push_back(make_shape(shape, segments));
-  return prepare_model(std::move(raw), normals, "a shape");
+  return prepare_asset(std::move(raw), normals, "a shape");
 }
 
 Companions companions_of(const std::string& path, const std::vector<fs::path>& allowed) {
   Companions companions(path, allowed);
   use_regular_file(path, [&](std::string_view bytes) { read_raw({path, bytes, companions, true}); });
   return companions;
+}
+
+FormatConventions conventions_of(const std::string& path) {
+  const Format* format = find_format(path);
+  return format != nullptr ? format->conventions : FormatConventions();
 }
 
 bool is_mesh_path(const std::string& path) { return find_format(path) != nullptr; }

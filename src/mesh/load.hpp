@@ -1,4 +1,4 @@
-// From a shape's name or a mesh file's path to a model.
+// From a shape's name or a mesh file's path to a asset.
 #pragma once
 
 #include "mesh/prepare.hpp"
@@ -6,13 +6,21 @@
 
 namespace headlight {
 
-Model shape_model(Shape shape, std::optional<int> segments, const NormalOptions& normals);
+MeshAsset shape_asset(Shape shape, std::optional<int> segments, const NormalOptions& normals);
 
 /// The path's extension decides the format.
-Model read_model(const MeshFile& file, const NormalOptions& normals);
+MeshAsset read_asset(const MeshFile& file, const NormalOptions& normals);
 
-/// The files that read_model() would find, without reading the geometry where the format allows that.
+/// The files that read_asset() would find, without reading the geometry where the format allows that.
 Companions companions_of(const std::string& path, const std::vector<fs::path>& allowed);
+
+/// What a scene's "auto" values go by.
+struct FormatConventions {
+  bool z_up = false;
+  bool pbr = false;  // its materials are metallic-roughness
+  bool operator==(const FormatConventions&) const = default;
+};
+FormatConventions conventions_of(const std::string& path);
 
 bool is_mesh_path(const std::string& path);
 

@@ -37,7 +37,7 @@ void for_each_attribute(const Visit& visit, Sets&... sets) {
 struct Part {
   std::size_t first = 0;
   std::size_t count = 0;
-  int material = -1;    // in Model::materials, or none
+  int material = -1;    // in MeshAsset::materials, or none
   bool paired = false;  // each face has a reversed twin, so only its front may be drawn
 };
 
@@ -66,7 +66,7 @@ struct Instance {
 };
 
 /// What a mesh file or a shape holds.
-struct Model {
+struct MeshAsset {
   std::vector<Mesh> meshes;
   std::vector<Instance> instances;
   std::vector<Material> materials;

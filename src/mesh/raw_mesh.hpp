@@ -92,7 +92,7 @@ struct RawMesh {
   [[nodiscard]] GeometryCount count() const;
 };
 
-struct RawModel {
+struct RawAsset {
   std::vector<RawMesh> meshes;
   std::optional<std::vector<Instance>> instances;  // by default each mesh once, where it is
   std::vector<Material> materials;

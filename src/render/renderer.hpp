@@ -1,52 +1,53 @@
 // Scenes to pictures, on the context that is current.
 #pragma once
 
-#include <functional>
-
-#include "render/environment.hpp"
-#include "render/relight.hpp"
-#include "render/shadows.hpp"
-#include "render/transparency.hpp"
+#include "render/passes/environment.hpp"
+#include "render/passes/shadows.hpp"
+#include "render/passes/transparency.hpp"
+#include "render/relight/relighter.hpp"
 
 namespace headlight {
 
 struct RenderOptions {
   std::optional<Sharing> sharing;  // without it, the frame is drawn in full
-  bool from_scratch = false;       // redraw even the shadow maps
+  LayerBuffers layers;
+  bool redraw_shadows = false;
   bool count_invocations = false;
 };
 
 class Renderer {
  public:
-  using Delivery = std::function<void(std::shared_ptr<Rendered>)>;
+  using Result = std::shared_ptr<RenderedFrame>;
 
-  explicit Renderer(bool software);
+  explicit Renderer(const Workarounds& workarounds) : device_(workarounds) {}
 
   /// `deliver` may be called during a later render() or finish(). If this throws, it never is.
-  void render(const Scene& scene, const Assets& assets, const RenderOptions& options, Delivery deliver);
+  void render(const Scene& scene, const Assets& assets, const RenderOptions& options,
+              std::function<void(Result)> deliver);
+
+  /// Delivers every frame. The next one starts a new run, whatever its number.
   void finish();
 
-  [[nodiscard]] bool uses_gpu_clock() const { return !kit_.software; }
-  [[nodiscard]] double compile_ms() const { return kit_.programs.compile_ms; }
+  /// The time spent compiling since the last call.
+  double take_compile_ms() { return std::exchange(device_.programs.compile_ms, 0); }
 
  private:
-  using Result = std::shared_ptr<Rendered>;
-
   void draw(const Scene& scene, const Assets& assets, const RenderOptions& options, const Result& result);
-  Shot aim(Drawing& drawing, const Rect& tile, int n, Shader shader, std::string_view pass);
-  void draw_tile(Drawing& drawing, const Rect& tile, bool count_invocations, const Result& result);
-  void relight(Drawing& drawing, const Rect& whole, const Sharing& sharing, const Result& result);
-  void draw_layers(Drawing& drawing, const Rect& tile, const Result& result);
+  Tile make_tile(const Frame& frame, const Rect& rect, Shader shader, std::string_view pass);
+  bool try_to_relight(const Frame& frame, const Lighting& lighting, const Sharing& sharing,
+                      const Result& result);
+  void draw_in_full(const Frame& frame, const Lighting& lighting, bool count_invocations,
+                    const Result& result);
+  void draw_layers(const Frame& frame, const LayerBuffers& wanted, const Result& result);
 
-  Toolkit kit_;
-  std::vector<Placement> placements_;  // of the last frame
-  Sphere bounds_;
-  ShadowMaps shadows_;
-  Environment environment_;
+  RenderDevice device_;
+  WorldBounds bounds_;
   Target picture_;
   Target layers_;
-  Relighter relighter_{kit_, picture_};
-  Transparency transparency_;
+  EnvironmentPass environment_pass_;
+  ShadowPass shadow_pass_;
+  TransparentPass transparent_pass_;
+  Relighter relighter_{device_, picture_};
 };
 
 }  // namespace headlight

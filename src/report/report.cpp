@@ -65,23 +65,23 @@ std::vector<std::pair<std::string, double>> Report::pass_totals() const {
 
 Report report_of_run(const Plan& plan, const RunResult& result) {
   const Input& first = plan.inputs[0];
-  Report report{first.study ? first.study->document.grid.title : "",
+  Report report{first.swept ? first.swept->document.grid.title : "",
                 result.device ? result.device->renderer : "",
                 {},
                 result.unused_references,
                 plan.request.reference.tolerance.level};
   if (report.title.empty())
     report.title = plan.inputs.size() == 1 ? first.argument : counted(plan.inputs.size(), "input");
-  for (const Product& product : plan.share()) {
-    for (std::size_t index = product.first; index < product.first + product.count; ++index) {
+  for (const PlannedImage& planned : plan.shard_images()) {
+    for (std::size_t index = planned.first; index < planned.end(); ++index) {
       const FrameResult& frame = result.frames[index - result.first_frame];
       Entry& entry = report.entries.emplace_back(Entry{plan.frame_name(index), frame.status, frame.message});
       entry.warnings = frame.warnings;
       for (const StepTime& pass : frame.passes) entry.passes.emplace_back(pass.name, pass.ms);
-      if (frame.status == Status::failed || frame.status == Status::pending || frame.spread ||
-          product.output.path == "-")
+      if (frame.status == Status::failed || frame.status == Status::pending || frame.statistics ||
+          planned.output.path == "-")
         continue;
-      entry.image = product.output.path;
+      entry.image = planned.output.path;
       if (const auto compared = result.comparisons.find(entry.image); compared != result.comparisons.end())
         entry.expected = compared->second.expected;
     }

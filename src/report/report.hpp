@@ -1,8 +1,8 @@
 // What a run or a comparison has to tell, and its three written forms.
 #pragma once
 
-#include "batch/plan.hpp"
-#include "batch/results.hpp"
+#include "plan/plan.hpp"
+#include "run/results.hpp"
 
 namespace headlight {
 

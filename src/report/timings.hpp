@@ -1,7 +1,7 @@
 // The timings file: writing it, joining several, and comparing two.
 #pragma once
 
-#include "batch/plan.hpp"
+#include "plan/plan.hpp"
 #include "report/report.hpp"
 
 namespace headlight {

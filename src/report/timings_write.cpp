@@ -12,12 +12,12 @@ namespace {
 std::string quoted_text(std::string_view text) { return json_text(Json(text)); }
 
 /// To the nanosecond, so that a frame's printed passes add up to its printed time.
-std::string steps_text(const StepTimes& steps, const Spread* spread) {
+std::string steps_text(const StepTimes& steps, const BenchStatistics* statistics) {
   std::string text = "[";
   for (std::size_t i = 0; i < steps.size(); ++i) {
     text += fmt::format(R"({}{{"name": "{}", "ms": {:.6f})", i > 0 ? ", " : "", steps[i].name, steps[i].ms);
-    if (spread != nullptr)
-      text += fmt::format(R"(, "min": {:.6f}, "p95": {:.6f})", spread->min[i].ms, spread->p95[i].ms);
+    if (statistics != nullptr)
+      text += fmt::format(R"(, "min": {:.6f}, "p95": {:.6f})", statistics->min[i].ms, statistics->p95[i].ms);
     text += '}';
   }
   return text + "]";
@@ -54,20 +54,20 @@ std::map<std::size_t, std::string> earlier_measurements(const std::string& path,
   return {};
 }
 
-std::string frame_text(const Plan& plan, const Product& product, std::size_t index, const FrameResult& frame,
-                       const std::string& earlier) {
-  const Spread* spread = frame.spread.get();
-  const bool has_output = spread == nullptr && !product.output.path.empty();
+std::string frame_text(const Plan& plan, const PlannedImage& planned, std::size_t index,
+                       const FrameResult& frame, const std::string& earlier) {
+  const BenchStatistics* statistics = frame.statistics.get();
+  const bool has_output = statistics == nullptr && !planned.output.path.empty();
   std::string text = fmt::format(R"({{"index": {}, "input": {}, "output": {}, "status": "{}", "ms": {:.6f})",
                                  index, quoted_text(plan.input_of(index).argument),
-                                 has_output ? quoted_text(product.output.path) : "null",
+                                 has_output ? quoted_text(planned.output.path) : "null",
                                  word_for(frame.status), total_ms(frame.passes));
-  if (spread != nullptr) {
-    text += fmt::format(R"(, "min": {:.6f}, "p95": {:.6f}, "runs": {})", spread->total_min, spread->total_p95,
-                        spread->runs);
-    if (spread->vertices)
-      text += fmt::format(R"(, "vertex_invocations": {}, "fragment_invocations": {})", *spread->vertices,
-                          spread->fragments.value_or(0));
+  if (statistics != nullptr) {
+    text += fmt::format(R"(, "min": {:.6f}, "p95": {:.6f}, "runs": {})", statistics->total_min,
+                        statistics->total_p95, statistics->runs);
+    if (statistics->vertices)
+      text += fmt::format(R"(, "vertex_invocations": {}, "fragment_invocations": {})", *statistics->vertices,
+                          statistics->fragments.value_or(0));
   }
   if (!frame.message.empty())
     text += fmt::format(R"(, "{}": {})", frame.status == Status::failed ? "error" : "mismatch",
@@ -75,11 +75,11 @@ std::string frame_text(const Plan& plan, const Product& product, std::size_t ind
   if (!earlier.empty() && frame.passes.empty()) text += R"(, "earlier": )" + earlier;
   text += R"(, "warnings": )" + (frame.warnings ? json_text(Json(*frame.warnings)) : "[]");
   text += R"(, "parameters": {)";
-  for (const Parameter& parameter : plan.parameters(index)) {
+  for (const AxisPosition& parameter : plan.parameters(index)) {
     text += fmt::format("{}{}: {}", text.back() == '{' ? "" : ", ", quoted_text(parameter.axis->name),
                         json_text(*parameter.step->value));
   }
-  return text + fmt::format(R"(}}, "passes": {}, "cpu": {}}})", steps_text(frame.passes, spread),
+  return text + fmt::format(R"(}}, "passes": {}, "cpu": {}}})", steps_text(frame.passes, statistics),
                             steps_text(frame.cpu, nullptr));
 }
 
@@ -106,10 +106,10 @@ void write_timings(const std::string& path, const Plan& plan, const RunResult& r
   "frames": [)",
                                  timings_format_version, device_text, result.gpu_clock ? "gpu" : "wall",
                                  result.total_ms, plan.hash, plan.frames, steps_text(setup, nullptr));
-  for (const Product& product : plan.share()) {
-    for (std::size_t index = product.first; index < product.first + product.count; ++index) {
+  for (const PlannedImage& planned : plan.shard_images()) {
+    for (std::size_t index = planned.first; index < planned.end(); ++index) {
       text += index == result.first_frame ? "\n    " : ",\n    ";
-      text += frame_text(plan, product, index, result.frames[index - result.first_frame],
+      text += frame_text(plan, planned, index, result.frames[index - result.first_frame],
                          earlier.contains(index) ? earlier[index] : "");
       if (text.size() > 65536) file.write(std::exchange(text, ""));
     }

@@ -5,13 +5,14 @@
 #include <array>
 
 #include "base/limits.hpp"
-#include "scene/field.hpp"
+#include "scene/material_inputs.hpp"
 #include "scene/scene.hpp"
 
 namespace headlight {
 
 // clang-format off
-template <> inline constexpr std::array words<BuiltInModel>{"blinn-phong", "phong", "lambert", "unlit", "pbr"};
+template <> inline constexpr std::array words<BuiltInModel>{"blinn-phong", "phong", "lambert", "unlit", "pbr", "auto"};
+template <> inline constexpr std::array words<Automatic>{"auto"};
 template <> inline constexpr std::array words<Frequency>{"phong", "gouraud", "flat"};
 template <> inline constexpr std::array words<Term>{"all", "ambient", "diffuse", "specular", "emission"};
 template <> inline constexpr std::array words<Gamma>{"none", "srgb"};
@@ -32,7 +33,7 @@ template <> struct Table<Camera> {
     field("projection", &Camera::projection, "How space is flattened."),
     field("position", &Camera::position, "The eye. Without it the camera looks from +Z (from -Y when Z is up) and fits the scene's bounding sphere."),
     field("target", &Camera::target, "The point looked at and orbited: by default the centre of the scene, or the origin when position is given."),
-    field("up", &Camera::up, "The direction that is up in the picture."),
+    field("up", &Camera::up, "The direction that is up in the picture. auto is Z if the first object is an STL or a 3MF, and else Y."),
     field("fov", &Camera::fov, "Vertical field of view, in degrees.", {0, 180, true}),
     field("height", &Camera::height, "Height of an orthographic view, in scene units. Fitted by default.", positive),
     field("near", &Camera::near, "Distance of the near clipping plane. Fitted by default."),
@@ -68,24 +69,11 @@ template <> struct Table<Light> {
 
 template <> struct Table<Material> {
   static constexpr std::string_view name = "material";
-  static constexpr std::tuple rows{
-    field("kd", &Material::kd, "Diffuse colour; the base colour under pbr. Its default is 1 with a kd_map or vertex colours.", non_negative),
-    field("ka", &Material::ka, "Ambient colour; kd by default.", non_negative),
-    field("ks", &Material::ks, "Specular colour.", non_negative),
-    field("ke", &Material::ke, "Emitted colour.", non_negative),
-    field("shininess", &Material::shininess, "The specular exponent: higher gives a smaller highlight.", non_negative),
-    field("opacity", &Material::opacity, "1 is opaque and 0 invisible.", fraction),
-    field("reflectivity", &Material::reflectivity, "How far the colour is mixed towards the mirrored environment.", fraction),
-    field("metallic", &Material::metallic, "Under pbr: 0 is a dielectric and 1 a metal.", fraction),
-    field("roughness", &Material::roughness, "Under pbr: 0 is polished and 1 matte.", fraction),
+  static constexpr auto rows = std::tuple_cat(material_input_fields(), std::tuple{
     field("vertex_colors", &Material::vertex_colors, "Whether the mesh's own colours multiply ka, kd and opacity."),
-    field("kd_map", &Material::kd_map, "An image that multiplies ka and kd; its alpha multiplies opacity."),
-    field("ks_map", &Material::ks_map, "An image that multiplies ks."),
-    field("ke_map", &Material::ke_map, "An image that multiplies ke, whose default is then 1."),
-    field("normal_map", &Material::normal_map, "Tangent-space normals, green pointing up. Used at phong frequency."),
     field("uv_scale", &Material::uv_scale, "Multiplies texture coordinates."),
     field("wrap", &Material::wrap, "What maps show outside [0, 1]."),
-    field("filter", &Material::filter, "How maps are sampled; linear uses mipmaps.")};
+    field("filter", &Material::filter, "How maps are sampled; linear uses mipmaps.")});
 };
 
 template <> struct Table<Object> {
@@ -129,13 +117,13 @@ template <> struct Table<Grid> {
 template <> struct Table<Scene> {
   static constexpr std::string_view name = "scene";
   static constexpr std::tuple rows{
-    field("lighting_model", &Scene::lighting_model, "A built-in model, or a .glsl file."),
+    field("lighting_model", &Scene::lighting_model, "A built-in model, or a .glsl file. auto is pbr if the first object is a glTF, and else blinn-phong."),
     field("shading_frequency", &Scene::shading_frequency, "Where the model is evaluated: at each sample, vertex or face."),
     field("ambient", &Scene::ambient, "Light that comes from everywhere.", non_negative),
     field("local_viewer", &Scene::local_viewer, "If false, every point is seen along the camera's axis, as by default in classic OpenGL."),
     field("two_sided", &Scene::two_sided, "Light back faces with the reversed normal. If false they get the front's colour."),
     field("term", &Scene::term, "Shows one term of the equation alone."),
-    field("gamma", &Scene::gamma, "none stores the result as computed; srgb decodes colours and encodes the result. By default srgb under pbr, else none."),
+    field("gamma", &Scene::gamma, "none stores the result as computed; srgb decodes colours and encodes the result. By default srgb under pbr, or any model that declares itself physically based, and else none."),
     field("environment", &Scene::environment, "One equirectangular image, or six faces: +X, -X, +Y, -Y, +Z, -Z."),
     field("camera", &Scene::camera, "The view."),
     field("lights", &Scene::lights, "At most 64. By default, one white directional light in camera space."),

@@ -27,6 +27,7 @@ struct Map : FilePath {
 /// What the alpha of kd_map and of vertex colours does.
 enum class AlphaMode { blend, mask, ignore };
 
+/// material_inputs.hpp has a row for each value that the shaders read.
 struct Material {
   Given<Color> kd{grey(0.6)};
   std::optional<Color> ka;
@@ -55,17 +56,10 @@ struct Material {
   bool unlit = false;
   bool front_only = false;
 
+  std::optional<Color> edges;  // copied from the object, when the two are put together for drawing
+
   bool operator==(const Material&) const = default;
 };
-
-/// Calls `visit` with each of the material's maps that is present.
-template <class AnyMaterial, class Visit>
-void for_each_map(AnyMaterial& material, const Visit& visit) {
-  for (auto* map : {&material.kd_map, &material.ks_map, &material.ke_map, &material.normal_map,
-                    &material.metallic_roughness_map, &material.opacity_map}) {
-    if (*map) visit(**map);
-  }
-}
 
 /// `under`, with every key that `over` names replaced.
 Material laid_over(Material under, const Material& over);

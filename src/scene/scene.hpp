@@ -9,7 +9,7 @@
 
 namespace headlight {
 
-enum class BuiltInModel { blinn_phong, phong, lambert, unlit, pbr };
+enum class BuiltInModel { blinn_phong, phong, lambert, unlit, pbr, automatic };
 enum class Frequency { phong, gouraud, flat };
 enum class Term { all, ambient, diffuse, specular, emission };
 enum class Gamma { none, srgb };
@@ -20,9 +20,11 @@ enum class Space { world, camera };
 enum class Shape { sphere, cube, plane, cylinder, torus, knot };
 enum class NormalSource { file, generated };
 enum class Backdrop { transparent, environment };
+enum class Automatic { by_format };
 enum class Layer { depth, id, normal, mask, camera };
 
 using LightingModel = std::variant<BuiltInModel, FilePath>;
+using UpDirection = std::variant<Automatic, glm::dvec3>;
 using MeshSource = std::variant<Shape, FilePath>;
 using Background = std::variant<Backdrop, Color>;
 using MaterialUse = std::variant<std::string, Material>;  // a name in Scene::materials, or inline
@@ -31,7 +33,7 @@ struct Camera {
   Projection projection = Projection::perspective;
   std::optional<glm::dvec3> position;
   std::optional<glm::dvec3> target;
-  glm::dvec3 up{0, 1, 0};
+  UpDirection up = glm::dvec3(0, 1, 0);
   double fov = 45;
   std::optional<double> height;
   std::optional<double> near;
@@ -44,6 +46,12 @@ struct Camera {
   Convention convention = Convention::opengl;
   bool operator==(const Camera&) const = default;
 };
+
+/// The planner has replaced "auto" before a frame is drawn. Until then it stands for Y.
+inline glm::dvec3 up_of(const Camera& camera) {
+  const auto* up = std::get_if<glm::dvec3>(&camera.up);
+  return up != nullptr ? *up : glm::dvec3(0, 1, 0);
+}
 
 struct Light {
   std::string name;
@@ -125,17 +133,20 @@ struct Scene {
   bool operator==(const Scene&) const = default;
 };
 
-inline bool uses_pbr(const Scene& scene) { return scene.lighting_model == LightingModel(BuiltInModel::pbr); }
-
-inline bool uses_srgb(const Scene& scene) {
-  return scene.gamma ? *scene.gamma == Gamma::srgb : uses_pbr(scene);
-}
-
 inline bool has_backdrop(const Scene& scene, Backdrop backdrop) {
   return scene.output.background == Background(backdrop);
 }
 
 inline glm::ivec2 frame_size(const Scene& scene) { return scene.output.size.value.value; }
+
+/// The lights that shine, in order.
+inline std::vector<const Light*> enabled_lights(const Scene& scene) {
+  std::vector<const Light*> lights;
+  for (const Light& light : scene.lights) {
+    if (light.enabled) lights.push_back(&light);
+  }
+  return lights;
+}
 
 inline const Material& material_of(const Scene& scene, const MaterialUse& use) {
   const auto* name = std::get_if<std::string>(&use);

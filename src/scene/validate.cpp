@@ -22,7 +22,7 @@ bool is_rigid(const glm::dmat4& pose) {
 
 void validate_camera(const Camera& camera) {
   const bool perspective = camera.projection == Projection::perspective;
-  require(camera.up != glm::dvec3(0), "camera.up", "must not be zero");
+  require(up_of(camera) != glm::dvec3(0), "camera.up", "must not be zero");
   require(!camera.position || *camera.position != camera.target.value_or(glm::dvec3(0)), "camera.position",
           "is the same point as the target (the origin by default); move one of them");
   require(!camera.position || !camera.pose, "camera.pose", "give either pose or position, not both");

@@ -18,7 +18,7 @@ glm::dmat4 in_convention(const glm::dmat4& pose, Convention convention) {
 }
 
 glm::dmat4 orbited(const glm::dmat4& pose, const glm::dvec3& target, const Camera& camera) {
-  const glm::dmat4 turn = rotation(camera.azimuth, camera.up) * rotation(-camera.elevation, pose[0]);
+  const glm::dmat4 turn = rotation(camera.azimuth, up_of(camera)) * rotation(-camera.elevation, pose[0]);
   return glm::translate(glm::dmat4(1), target) * turn * glm::translate(glm::dmat4(1), -target) * pose;
 }
 
@@ -38,7 +38,7 @@ void fit_clipping(View& view, const Camera& camera, const Sphere& bounds) {
 }  // namespace
 
 bool is_z_up(const Camera& camera) {
-  const glm::dvec3 up = glm::abs(camera.up);
+  const glm::dvec3 up = glm::abs(up_of(camera));
   return up.z > up.x && up.z > up.y;
 }
 
@@ -70,12 +70,12 @@ View fit_view(const Camera& camera, const Sphere& bounds, glm::ivec2 size) {
   if (camera.pose) {
     pose = in_convention(*camera.pose, camera.convention);
   } else if (camera.position) {
-    pose = look_along(*camera.position, target - *camera.position, camera.up);
+    pose = look_along(*camera.position, target - *camera.position, up_of(camera));
   } else {
     const glm::dvec2 slopes = glm::dvec2(size) / (2.0 * view.focal);
     const double distance = radius / std::sin(std::atan(std::min(slopes.x, slopes.y)));
     const glm::dvec3 back = is_z_up(camera) ? glm::dvec3(0, -1, 0) : glm::dvec3(0, 0, 1);
-    pose = look_along(target + back * distance, -back, camera.up);
+    pose = look_along(target + back * distance, -back, up_of(camera));
   }
   view.camera_to_world = orbited(pose, target, camera);
 

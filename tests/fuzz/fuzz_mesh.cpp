@@ -14,7 +14,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
       read_mtl(file);
       return 0;
     }
-    for (const Mesh& mesh : read_model(file, {NormalSource::file, 40}).meshes) {
+    for (const Mesh& mesh : read_asset(file, {NormalSource::file, 40}).meshes) {
       if (mesh.topology != Topology::faces) continue;
       face_values(mesh);
       if (!mesh.vertices.uv.empty()) generate_tangents(mesh, 0);

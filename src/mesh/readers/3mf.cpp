@@ -21,26 +21,26 @@ class BuildReader {
   explicit BuildReader(const MeshFile& file)
       : file_(file), package_(file), aids_(read_slicer_aids(package_)) {}
 
-  RawModel read() {
+  RawAsset read() {
     Node build;
     for (const ObjectReference& item : part(find_root_part(package_)).build) add_child(build, item, 0);
     require_within_limits(build.count, file_.path);
-    model_.instances.emplace();
+    asset_.instances.emplace();
     place(build, glm::dmat4(1));
-    return std::move(model_);
+    return std::move(asset_);
   }
 
  private:
   /// An object, once however many others refer to it.
   struct Node {
-    std::optional<std::size_t> mesh;                           // in the model
+    std::optional<std::size_t> mesh;                           // in the asset
     std::vector<std::pair<const Node*, glm::dmat4>> children;  // only those with something to draw
     GeometryCount count;                                       // with its children's
     int height = 0;                                            // how many levels of children it has
   };
 
   ModelPart& part(const std::string& name) {
-    if (!parts_.contains(name)) parts_[name] = read_model_part(package_, name, aids_, file_, model_);
+    if (!parts_.contains(name)) parts_[name] = read_model_part(package_, name, aids_, file_, asset_);
     return parts_[name];
   }
 
@@ -66,26 +66,26 @@ class BuildReader {
     for (const ObjectReference& component : object.components) add_child(node, component, depth + 1);
     if (object.mesh.faces.corners.empty()) return node;
     node.count.add(object.mesh.count());
-    node.mesh = model_.meshes.size();
-    model_.meshes.push_back(std::move(object.mesh));
+    node.mesh = asset_.meshes.size();
+    asset_.meshes.push_back(std::move(object.mesh));
     return node;
   }
 
   void place(const Node& node, const glm::dmat4& transform) {
-    if (node.mesh) model_.instances->push_back({*node.mesh, transform});
+    if (node.mesh) asset_.instances->push_back({*node.mesh, transform});
     for (const auto& [child, own] : node.children) place(*child, transform * own);
   }
 
   const MeshFile& file_;
   Package package_;
   SlicerAids aids_;
-  RawModel model_;
+  RawAsset asset_;
   std::map<std::string, ModelPart> parts_;
   std::map<std::pair<std::string, Index>, Node> nodes_;
 };
 
 }  // namespace
 
-RawModel read_3mf(const MeshFile& file) { return file.names_only ? RawModel() : BuildReader(file).read(); }
+RawAsset read_3mf(const MeshFile& file) { return file.names_only ? RawAsset() : BuildReader(file).read(); }
 
 }  // namespace headlight

@@ -74,8 +74,8 @@ struct Property {
 
 class PartReader {
  public:
-  PartReader(const std::string& name, const SlicerAids& aids, RawModel& model)
-      : name_(name), aids_(aids), model_(model) {}
+  PartReader(const std::string& name, const SlicerAids& aids, RawAsset& asset)
+      : name_(name), aids_(aids), asset_(asset) {}
 
   void visit(const XmlElement& element) {
     const std::string_view name = element.name;
@@ -118,8 +118,8 @@ class PartReader {
   }
 
   int add_material(const Material& material) {
-    model_.materials.push_back(material);
-    return static_cast<int>(model_.materials.size() - 1);
+    asset_.materials.push_back(material);
+    return static_cast<int>(asset_.materials.size() - 1);
   }
 
   void add_texture(const XmlElement& element) {
@@ -204,7 +204,7 @@ class PartReader {
 
   const std::string& name_;
   const SlicerAids& aids_;
-  RawModel& model_;
+  RawAsset& asset_;
 
   std::map<Index, std::vector<Property>> groups_;  // by id
   std::map<Index, int> texture_materials_;         // by the texture's id
@@ -242,11 +242,11 @@ SlicerAids read_slicer_aids(Package& package) {
 }
 
 ModelPart read_model_part(Package& package, const std::string& name, const SlicerAids& aids,
-                          const MeshFile& file, RawModel& model) {
-  PartReader reader(name, aids, model);
+                          const MeshFile& file, RawAsset& asset) {
+  PartReader reader(name, aids, asset);
   package.read_xml(name, [&](const XmlElement& element) { reader.visit(element); });
   for (const auto& [material, image] : reader.image_parts) {
-    Map& map = *model.materials[material].kd_map;
+    Map& map = *asset.materials[material].kd_map;
     if (package.has(image)) {
       const Map found = embedded_map(file.path, material, package.read(image));
       map.path = found.path;
@@ -256,7 +256,7 @@ ModelPart read_model_part(Package& package, const std::string& name, const Slice
     }
   }
   for (const std::string& what : reader.left_out)
-    model.warnings.push_back(fmt::format("{}: drawn without its {}, which cannot be read", file.path, what));
+    asset.warnings.push_back(fmt::format("{}: drawn without its {}, which cannot be read", file.path, what));
   return std::move(reader.part);
 }
 

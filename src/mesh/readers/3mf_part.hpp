@@ -33,8 +33,8 @@ struct SlicerAids {
 
 SlicerAids read_slicer_aids(Package& package);
 
-/// Adds the part's materials, and any warnings, to `model`. Meshes come without the triangles of `aids`.
+/// Adds the part's materials, and any warnings, to `asset`. Meshes come without the triangles of `aids`.
 ModelPart read_model_part(Package& package, const std::string& name, const SlicerAids& aids,
-                          const MeshFile& file, RawModel& model);
+                          const MeshFile& file, RawAsset& asset);
 
 }  // namespace headlight

@@ -96,23 +96,23 @@ RawMesh read_mesh(AssimpMesh source, const MeshFile& file) {
 
 }  // namespace
 
-RawModel read_with_assimp(const MeshFile& file) {
+RawAsset read_with_assimp(const MeshFile& file) {
   // A sound file takes assimp up to about 100 times its size, and a tenth of a second a megabyte.
   const std::uint64_t size = file.bytes.size();
   const DecoderLimits limits{512 + (256 * size >> 20), 10 + (2 * size >> 20)};
   auto scene = decode_in_helper<AssimpScene>(
       assimp_decoder, std::string(file.bytes) + extension_of(file.path), limits, file.path);
-  RawModel model;
+  RawAsset asset;
   const std::map<std::string, Map> embedded = embedded_maps(scene.images, file.path);
   for (const Properties& material : scene.materials)
-    model.materials.push_back(read_material(material, embedded, file));
-  if (file.names_only) return model;
-  for (AssimpMesh& mesh : scene.meshes) model.meshes.push_back(read_mesh(std::move(mesh), file));
+    asset.materials.push_back(read_material(material, embedded, file));
+  if (file.names_only) return asset;
+  for (AssimpMesh& mesh : scene.meshes) asset.meshes.push_back(read_mesh(std::move(mesh), file));
   for (const Instance& instance : scene.instances) {
-    if (instance.mesh >= model.meshes.size()) file.fail("a node shows a mesh that does not exist");
+    if (instance.mesh >= asset.meshes.size()) file.fail("a node shows a mesh that does not exist");
   }
-  model.instances = std::move(scene.instances);
-  return model;
+  asset.instances = std::move(scene.instances);
+  return asset;
 }
 
 }  // namespace headlight

@@ -51,11 +51,11 @@ void connect(const std::vector<Index>& list, int mode, RawMesh& mesh) {
 
 class SceneReader {
  public:
-  SceneReader(const GltfData& data, RawModel& model)
-      : data_(data), gltf_(data.model), model_(model), world_(gltf_.nodes.size()) {}
+  SceneReader(const GltfData& data, RawAsset& asset)
+      : data_(data), gltf_(data.model), asset_(asset), world_(gltf_.nodes.size()) {}
 
   void read() {
-    model_.instances.emplace();
+    asset_.instances.emplace();
     const std::vector<int> shown = place_nodes();
     require_within_limits(count_geometry(data_, shown), data_.path);
     for (const int node : shown) {
@@ -110,13 +110,13 @@ class SceneReader {
     if (source.primitives.empty()) return;
     const std::vector<double>& weights = node.weights.empty() ? source.weights : node.weights;
     const auto [entry, is_new] =
-        first_mesh_.try_emplace({node.mesh, node.skin, weights}, model_.meshes.size());
+        first_mesh_.try_emplace({node.mesh, node.skin, weights}, asset_.meshes.size());
     for (std::size_t i = 0; is_new && i < source.primitives.size(); ++i) {
-      model_.meshes.push_back(read_primitive(source.primitives[i], weights, node.skin));
+      asset_.meshes.push_back(read_primitive(source.primitives[i], weights, node.skin));
     }
     for (const glm::dmat4& copy : copies_of(node)) {
       for (std::size_t i = 0; i < source.primitives.size(); ++i) {
-        model_.instances->push_back(
+        asset_.instances->push_back(
             {entry->second + i, node.skin >= 0 ? copy : world * copy});  // joints place a skin
       }
     }
@@ -245,21 +245,21 @@ class SceneReader {
 
   const GltfData& data_;
   const tinygltf::Model& gltf_;
-  RawModel& model_;
+  RawAsset& asset_;
   std::vector<std::optional<glm::dmat4>> world_;
   std::map<std::tuple<int, int, std::vector<double>>, std::size_t> first_mesh_;  // by mesh, skin and weights
 };
 
 }  // namespace
 
-RawModel read_gltf(const MeshFile& file) {
+RawAsset read_gltf(const MeshFile& file) {
   GltfData data = parse_gltf(file);
-  RawModel model;
-  model.materials = read_gltf_materials(data, file.companions);
-  if (file.names_only) return model;
+  RawAsset asset;
+  asset.materials = read_gltf_materials(data, file.companions);
+  if (file.names_only) return asset;
   unpack_meshopt(data);
-  SceneReader(data, model).read();
-  return model;
+  SceneReader(data, asset).read();
+  return asset;
 }
 
 }  // namespace headlight

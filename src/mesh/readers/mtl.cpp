@@ -164,17 +164,17 @@ std::vector<std::pair<std::string, Material>> read_mtl(const MeshFile& library) 
   return materials;
 }
 
-MaterialIndices read_material_libraries(const MeshFile& obj, RawModel& model) {
+MaterialIndices read_material_libraries(const MeshFile& obj, RawAsset& asset) {
   MaterialIndices indices;
   std::set<std::optional<FileIdentity>> already_read;
   for (const std::string_view statement : library_statements(obj)) {
     for (const auto& [path, problem] : find_libraries(obj, statement)) {
       if (path.empty())
-        model.warnings.push_back(fmt::format("{}: drawn without a material library: {}", obj.path, problem));
+        asset.warnings.push_back(fmt::format("{}: drawn without a material library: {}", obj.path, problem));
       if (path.empty() || !already_read.insert(identify_file(path)).second) continue;
       for (auto& [name, material] : read_mtl({path, obj.companions.read(path), obj.companions})) {
-        if (indices.emplace(name, model.materials.size()).second)
-          model.materials.push_back(std::move(material));
+        if (indices.emplace(name, asset.materials.size()).second)
+          asset.materials.push_back(std::move(material));
       }
     }
   }

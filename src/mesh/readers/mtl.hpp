@@ -9,8 +9,8 @@ namespace headlight {
 
 using MaterialIndices = std::map<std::string, int, std::less<>>;
 
-/// Reads every library that the OBJ file names into `model`, and returns each material's index by name.
-MaterialIndices read_material_libraries(const MeshFile& obj, RawModel& model);
+/// Reads every library that the OBJ file names into `asset`, and returns each material's index by name.
+MaterialIndices read_material_libraries(const MeshFile& obj, RawAsset& asset);
 
 /// The materials of one library, in order.
 std::vector<std::pair<std::string, Material>> read_mtl(const MeshFile& library);

@@ -224,19 +224,19 @@ void add_runs(const Slice& slice, const MaterialIndices& materials, RawMesh& mes
 
 /// Unless a missing library has been reported, which would say the same.
 void warn_of_undefined_material(const std::vector<Slice>& slices, const MaterialIndices& materials,
-                                const MeshFile& file, RawModel& model) {
+                                const MeshFile& file, RawAsset& asset) {
   for (const Slice& slice : slices) {
     for (const UseStatement& use : slice.materials) {
-      if (file.companions.paths().empty() || !model.warnings.empty() || materials.contains(use.name))
+      if (file.companions.paths().empty() || !asset.warnings.empty() || materials.contains(use.name))
         continue;
-      model.warnings.push_back(
+      asset.warnings.push_back(
           fmt::format("{}: no library defines the material {}", file.path, excerpt(use.name)));
     }
   }
 }
 
 /// Lines and points share the faces' positions and colours.
-void add_loose(RawModel& model, Topology topology, const std::vector<Slice>& slices,
+void add_loose(RawAsset& asset, Topology topology, const std::vector<Slice>& slices,
                const MaterialIndices& materials) {
   RawMesh loose;
   loose.topology = topology;
@@ -246,20 +246,20 @@ void add_loose(RawModel& model, Topology topology, const std::vector<Slice>& sli
     loose.faces.corners.insert(loose.faces.corners.end(), list.begin(), list.end());
   }
   if (loose.faces.corners.empty()) return;
-  const RawMesh& shared = model.meshes[0];
+  const RawMesh& shared = asset.meshes[0];
   loose.origin = shared.origin;
   loose.vertices.positions = shared.vertices.positions;
   loose.vertices.colors = shared.vertices.colors;
   loose.colors_encoded = shared.colors_encoded;
-  model.meshes.push_back(std::move(loose));
+  asset.meshes.push_back(std::move(loose));
 }
 
 }  // namespace
 
-RawModel read_obj(const MeshFile& file) {
-  RawModel model;
-  const auto materials = read_material_libraries(file, model);
-  if (file.names_only) return model;
+RawAsset read_obj(const MeshFile& file) {
+  RawAsset asset;
+  const auto materials = read_material_libraries(file, asset);
+  if (file.names_only) return asset;
 
   RawMesh mesh;
   mesh.origin = file.origin;
@@ -275,19 +275,19 @@ RawModel read_obj(const MeshFile& file) {
     mesh.faces.append(slice.faces);
   }
   gather_colors(slices, mesh);
-  model.meshes.push_back(std::move(mesh));
+  asset.meshes.push_back(std::move(mesh));
   for (const Topology topology : {Topology::lines, Topology::points})
-    add_loose(model, topology, slices, materials);
-  warn_of_undefined_material(slices, materials, file, model);
+    add_loose(asset, topology, slices, materials);
+  warn_of_undefined_material(slices, materials, file, asset);
 
-  RawMesh& first = model.meshes[0];
-  if (model.meshes.size() == 1 && first.faces.corners.empty()) {
+  RawMesh& first = asset.meshes[0];
+  if (asset.meshes.size() == 1 && first.faces.corners.empty()) {
     first.become_point_cloud();
   } else {
     if (first.indexed.uv.empty()) first.vertices.uv.clear();
     if (first.indexed.normals.empty()) first.vertices.normals.clear();
   }
-  return model;
+  return asset;
 }
 
 }  // namespace headlight

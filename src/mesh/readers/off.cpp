@@ -161,19 +161,19 @@ RawMesh read_body(const Values& values, const Dialect& dialect, const MeshFile& 
 
 }  // namespace
 
-RawModel read_off(const MeshFile& file) {
-  RawModel model;
-  if (file.names_only) return model;
+RawAsset read_off(const MeshFile& file) {
+  RawAsset asset;
+  if (file.names_only) return asset;
   Scanner scanner(file.bytes, file.path);
   const Dialect dialect = read_keyword(scanner);
   if (dialect.binary) {
     ByteReader reader(file.bytes, scanner.offset(), std::endian::big, file.path);
-    model.meshes.push_back(read_body(BinaryValues{reader}, dialect, file));
+    asset.meshes.push_back(read_body(BinaryValues{reader}, dialect, file));
   } else {
-    model.meshes.push_back(read_body(TextValues{scanner}, dialect, file));
+    asset.meshes.push_back(read_body(TextValues{scanner}, dialect, file));
     if (scanner.find_word()) scanner.fail("there is more data than the counts at the top say");
   }
-  return model;
+  return asset;
 }
 
 }  // namespace headlight

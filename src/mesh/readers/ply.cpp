@@ -308,23 +308,23 @@ RawMesh read_data(Source& source, const PlyHeader& header, const MeshFile& file)
 
 }  // namespace
 
-RawModel read_ply(const MeshFile& file) {
+RawAsset read_ply(const MeshFile& file) {
   Scanner scanner(file.bytes, file.path);
   const PlyHeader header = read_ply_header(scanner);
-  RawModel model;
+  RawAsset asset;
   for (const std::string& name : header.textures)
-    model.materials.emplace_back().kd_map = file.companions.find_map(file.path, name);
-  if (file.names_only) return model;
+    asset.materials.emplace_back().kd_map = file.companions.find_map(file.path, name);
+  if (file.names_only) return asset;
 
   if (header.byte_order) {
     ByteReader reader(file.bytes, scanner.offset(), *header.byte_order, file.path);
-    model.meshes.push_back(read_data(reader, header, file));
+    asset.meshes.push_back(read_data(reader, header, file));
   } else {
-    model.meshes.push_back(read_data(scanner, header, file));
+    asset.meshes.push_back(read_data(scanner, header, file));
     if (scanner.find_word()) scanner.fail("there is more data than the header's counts say");
   }
-  if (model.meshes[0].runs.empty()) model.meshes[0].runs.push_back({0, 0});
-  return model;
+  if (asset.meshes[0].runs.empty()) asset.meshes[0].runs.push_back({0, 0});
+  return asset;
 }
 
 }  // namespace headlight

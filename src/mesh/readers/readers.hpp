@@ -17,12 +17,12 @@ struct MeshFile {
   [[noreturn]] void fail(std::string_view problem) const { throw bad_input("{}: {}", path, problem); }
 };
 
-RawModel read_off(const MeshFile& file);
-RawModel read_obj(const MeshFile& file);
-RawModel read_ply(const MeshFile& file);
-RawModel read_stl(const MeshFile& file);
-RawModel read_gltf(const MeshFile& file);
-RawModel read_3mf(const MeshFile& file);
-RawModel read_with_assimp(const MeshFile& file);
+RawAsset read_off(const MeshFile& file);
+RawAsset read_obj(const MeshFile& file);
+RawAsset read_ply(const MeshFile& file);
+RawAsset read_stl(const MeshFile& file);
+RawAsset read_gltf(const MeshFile& file);
+RawAsset read_3mf(const MeshFile& file);
+RawAsset read_with_assimp(const MeshFile& file);
 
 }  // namespace headlight

@@ -149,11 +149,11 @@ bool is_text(std::string_view bytes) {
 
 }  // namespace
 
-RawModel read_stl(const MeshFile& file) {
-  RawModel model;
-  if (file.names_only) return model;
-  model.meshes.push_back(is_text(file.bytes) ? read_text({file.bytes, file.path}) : read_binary(file));
-  return model;
+RawAsset read_stl(const MeshFile& file) {
+  RawAsset asset;
+  if (file.names_only) return asset;
+  asset.meshes.push_back(is_text(file.bytes) ? read_text({file.bytes, file.path}) : read_binary(file));
+  return asset;
 }
 
 }  // namespace headlight

@@ -1,0 +1,5 @@
+// The planes of a G-buffer. The first holds the position and the material's number, and the second the normal
+// and whether the sample is on an edge. render/passes/geometry.cpp counts them in the same way.
+const int FIRST_MAP_PLANE = 2;
+const int SHADOW_PLANE = FIRST_MAP_PLANE + GBUFFER_MAP_COUNT;
+const int GBUFFER_PLANES = SHADOW_PLANE + min(SHADOW_COUNT, 1);

@@ -1,0 +1,167 @@
+#include "output/comparison.hpp"
+
+#include <algorithm>
+
+#include "base/input_file.hpp"
+#include "base/output_file.hpp"
+#include "base/text.hpp"
+#include "image/decode.hpp"
+#include "image/encode.hpp"
+#include "output/compare_layers.hpp"
+#include "output/layers.hpp"
+
+namespace headlight {
+namespace {
+
+/// Each cell is held to the tolerance by itself, so that one wrong cell cannot hide among many.
+std::vector<std::string> problems_by_cell(const Image& expected, const Image& actual,
+                                          const SheetLayout& layout, std::size_t cells,
+                                          const Tolerance& tolerance) {
+  std::vector<std::string> problems(cells);
+  for (std::size_t cell = 0; cell < cells; ++cell) {
+    const Difference difference =
+        compare_images(expected, actual, tolerance.level, layout.corner(cell), layout.cell);
+    if (difference.fails(tolerance)) problems[cell] = difference.text();
+  }
+  return problems;
+}
+
+std::size_t count_problems(const std::vector<std::string>& problems) {
+  return problems.size() - static_cast<std::size_t>(std::count(problems.begin(), problems.end(), ""));
+}
+
+void judge_sheet(const Image& expected, const Image& actual, const FilePair& pair, const Tolerance& tolerance,
+                 Verdict& verdict) {
+  std::vector<std::string> problems = problems_by_cell(expected, actual, *pair.layout, pair.cells, tolerance);
+  std::string& problem = verdict.comparison.problem;
+  if (const std::size_t failed = count_problems(problems); failed > 0) {
+    problem = fmt::format("{} of {} differ", failed, counted(pair.cells, "cell"));
+    verdict.cell_problems = std::move(problems);
+  } else if (!problem.empty()) {
+    problem.insert(0, "the labels or margins differ: ");
+  }
+}
+
+void judge_animation(const ImageFile& expected, const Image& actual, const FilePair& pair,
+                     const Tolerance& tolerance, Verdict& verdict) {
+  const SheetLayout stack{.cell = expected.frame_size(), .pitch = expected.frame_size(), .labels = {}};
+  std::vector<std::string> problems =
+      problems_by_cell(expected.image, actual, stack, expected.frames(), tolerance);
+  const auto first =
+      std::find_if(problems.begin(), problems.end(), [](const std::string& each) { return !each.empty(); });
+  if (first == problems.end()) return;
+  verdict.comparison.problem =
+      fmt::format("{} of {} differ, first frame {}: {}", count_problems(problems),
+                  counted(problems.size(), "frame"), first - problems.begin(), *first);
+  if (problems.size() == pair.cells) verdict.cell_problems = std::move(problems);
+}
+
+/// Why the two cannot be compared pixel by pixel; empty if they can.
+std::string other_shape(const ImageFile& expected, glm::ivec2 size, const ImageFile& actual) {
+  if (expected.frames() != actual.frames())
+    return fmt::format("it has {}, but the reference has {}", counted(actual.frames(), "frame"),
+                       expected.frames());
+  if (expected.frame_size() != size) {
+    return fmt::format("its size is {} x {}, but the reference's is {} x {}", size.x, size.y,
+                       expected.frame_size().x, expected.frame_size().y);
+  }
+  if (expected.frames() > 1 && expected.durations != actual.durations)
+    return "it plays at another speed than the reference";
+  return "";
+}
+
+void write_heat_map(const FilePair& pair, const ReferenceOptions& options, const Image& map) {
+  write_file(diff_path(fs::path(options.diff_folder) / pair.name),
+             encode_image(map, ImageFormat::png, "diff"));
+}
+
+void compare_layers(const FilePair& pair, const ReferenceOptions& options, Comparison& comparison) {
+  const LayerDifference difference = extension_of(pair.actual) == ".npy"
+                                         ? compare_arrays(pair.expected, pair.actual, options.tolerance)
+                                         : compare_cameras(pair.expected, pair.actual);
+  (difference.fails ? comparison.problem : comparison.figures) = difference.text;
+  if (!difference.heat_map.bytes().empty() && !options.diff_folder.empty())
+    write_heat_map(pair, options, difference.heat_map);
+}
+
+/// Follows links, but not one that leads back to a folder that it is already in.
+void add_frame_files(const fs::path& folder, const fs::path& name, std::vector<fs::path>& ancestors,
+                     std::set<std::string>& names) {
+  std::error_code error;
+  const fs::path real = fs::canonical(folder, error);
+  if (std::find(ancestors.begin(), ancestors.end(), real) != ancestors.end()) return;
+  ancestors.push_back(real);
+  for (const auto& entry : fs::directory_iterator(folder, error)) {
+    const fs::path below = name / entry.path().filename();
+    if (std::error_code ignored; entry.is_directory(ignored)) {
+      add_frame_files(entry.path(), below, ancestors, names);
+    } else if (image_format_of(entry.path()) || layer_named(below)) {
+      names.insert(below);
+    } else if (entry.is_symlink(ignored) && !entry.exists(ignored)) {
+      throw bad_input("{} is a link that leads nowhere, so what it held cannot be compared",
+                      entry.path().string());
+    }
+  }
+  if (error) throw bad_input("cannot read {}: {}", folder.string(), error.message());
+  ancestors.pop_back();
+}
+
+void compare_with_reference(const FilePair& pair, const ReferenceOptions& options, Verdict& verdict) {
+  Comparison& comparison = verdict.comparison;
+  if (!identify_file(pair.expected)) {
+    comparison.problem = fmt::format("the reference {} is missing", pair.expected);
+    return;
+  }
+  if (const std::string extension = extension_of(pair.actual); extension == ".npy" || extension == ".json")
+    return compare_layers(pair, options, comparison);
+  if (pair.actual != "-" && read_regular_file(pair.expected) == read_regular_file(pair.actual) &&
+      !read_stamp(pair.actual).value_or("").empty()) {
+    comparison.difference = {0, 0, std::numeric_limits<double>::infinity(),
+                             1};  // one whole file twice: no need to decode it
+    return;
+  }
+  const ImageFile reference = read_image(pair.expected);
+  const ImageFile from_file = pair.pixels == nullptr ? read_image(pair.actual) : ImageFile();
+  const Image& expected = reference.image;
+  const Image& actual = pair.pixels != nullptr ? *pair.pixels : from_file.image;
+  comparison.problem =
+      other_shape(reference, pair.pixels != nullptr ? actual.size() : from_file.frame_size(), from_file);
+  if (!comparison.problem.empty()) return;
+  const Tolerance& tolerance = options.tolerance;
+  comparison.difference = compare_images(expected, actual, tolerance.level, {0, 0}, actual.size());
+  if (comparison.difference->fails(tolerance)) comparison.problem = comparison.difference->text();
+  if (comparison.difference->percent > 0) {
+    if (pair.layout != nullptr) judge_sheet(expected, actual, pair, tolerance, verdict);
+    if (reference.frames() > 1) judge_animation(reference, actual, pair, tolerance, verdict);
+  }
+  if (!comparison.problem.empty() && !options.diff_folder.empty())
+    write_heat_map(pair, options, heat_map(expected, actual, tolerance.level));
+}
+
+}  // namespace
+
+Verdict compare_files(const FilePair& pair, const ReferenceOptions& options) {
+  Verdict verdict{{pair.expected, pair.actual, {}, {}}, {}};
+  try {
+    compare_with_reference(pair, options, verdict);
+    if (const auto& difference = verdict.comparison.difference)
+      verdict.comparison.figures = difference->text();
+  } catch (const Error& error) {
+    if (!options.update || error.status() != ExitStatus::bad_input) throw;
+    verdict.comparison.problem = error.what();  // an unreadable reference is replaced too
+  }
+  if (!options.update || verdict.comparison.problem.empty()) return verdict;
+  write_file(pair.expected, read_regular_file(pair.actual));
+  return {{pair.expected, pair.actual, {}, {}, true}, {}};
+}
+
+std::string diff_path(const std::string& name) { return extension_of(name) == ".png" ? name : name + ".png"; }
+
+std::set<std::string> frame_files_below(const std::string& folder) {
+  std::set<std::string> names;
+  std::vector<fs::path> ancestors;
+  if (std::error_code ignored; fs::exists(folder, ignored)) add_frame_files(folder, "", ancestors, names);
+  return names;
+}
+
+}  // namespace headlight

@@ -1,0 +1,18 @@
+// Keeping a run from writing over what it must not.
+#pragma once
+
+#include "plan/plan.hpp"
+
+namespace headlight {
+
+/// Throws if two of the plan's files have one path.
+void refuse_shared_paths(const Plan& plan);
+
+/// Refuses each of this shard's images that would replace a file that OverwriteGuard protects, and throws
+/// if the timings or a report would. `finished` marks any images that will not be drawn again.
+void protect_existing_files(Plan& plan, const std::vector<std::uint8_t>& finished = {});
+
+/// The same, for a command that writes only the timings and reports.
+void protect_from_records(const Plan& plan);
+
+}  // namespace headlight

@@ -1,0 +1,286 @@
+#include "plan/inputs.hpp"
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "base/embedded.hpp"
+#include "base/input_file.hpp"
+#include "base/shared_cache.hpp"
+#include "base/text.hpp"
+#include "format/read.hpp"
+#include "mesh/load.hpp"
+#include "mesh/shapes.hpp"
+#include "plan/unread_axes.hpp"
+#include "scene/validate.hpp"
+#include "scene/walk.hpp"
+
+namespace headlight {
+namespace {
+
+constexpr glm::ivec2 default_cell(256, 256);
+
+/// Mesh inputs of one format share a scene, in which this and their extension hold the place of the mesh.
+constexpr std::string_view stand_in = "<input>";
+
+std::string first_mesh_path(const Scene& scene) {
+  const FilePath* file = !scene.objects.empty() && scene.objects[0].mesh
+                             ? std::get_if<FilePath>(&*scene.objects[0].mesh)
+                             : nullptr;
+  return file != nullptr ? file->path : "";
+}
+
+void put_mesh(Scene& scene, const std::optional<MeshSource>& mesh) {
+  if (mesh && first_mesh_path(scene).starts_with(stand_in)) scene.objects[0].mesh = mesh;
+}
+
+template <class AnyScene>
+AnyScene with_auto_settled(AnyScene scene) {
+  const FormatConventions format = conventions_of(first_mesh_path(scene));
+  if (std::holds_alternative<Automatic>(scene.camera.up))
+    scene.camera.up = format.z_up ? glm::dvec3(0, 0, 1) : glm::dvec3(0, 1, 0);
+  if (scene.lighting_model == LightingModel(BuiltInModel::automatic))
+    scene.lighting_model = format.pbr ? BuiltInModel::pbr : BuiltInModel::blinn_phong;
+  return scene;
+}
+
+Scene scene_of_frame(const SweptScene& swept, std::size_t frame) {
+  Scene scene = swept.document;
+  const std::vector<std::size_t> steps = swept.steps_of(frame);
+  for (std::size_t axis = 0; axis < steps.size(); ++axis) apply_step(scene, swept.axes[axis], steps[axis]);
+  return with_auto_settled(std::move(scene));
+}
+
+/// A model whose file is bad declares nothing. Loading it for a frame will fail that frame with the reason.
+ModelSource declarations_of(const LightingModel& model) {
+  try {
+    return *load_lighting_model(model);
+  } catch (const Error&) {
+    return {};
+  }
+}
+
+void validate_frame(const Scene& scene, const std::string& name) {
+  try {
+    validate(scene);
+    GeometryCount shapes;  // mesh files are counted as they are read
+    for_each_object(scene.objects, [&](const Object& object) {
+      if (const Shape* shape = object.mesh ? std::get_if<Shape>(&*object.mesh) : nullptr)
+        shapes.add(count_shape(*shape, object.segments));
+    });
+    require_within_limits(shapes, "objects");
+  } catch (const Error& error) {
+    throw bad_input("{}{}", name.empty() ? "" : name + ": ", error.what());
+  }
+}
+
+/// Builds every frame once, so that a bad swept value is found before anything is drawn.
+void survey(SweptScene& swept) {
+  std::set<std::string> files;
+  std::vector<LightingModel> models;
+  std::vector<ModelSource> sources;
+  const FormatConventions format = conventions_of(first_mesh_path(swept.document));
+  Hash hash;
+  for (std::size_t frame = 0; frame < swept.frames; ++frame) {
+    const Scene scene = scene_of_frame(swept, frame);
+    validate_frame(scene, swept.document.sources.empty() ? "" : swept.document.sources[0]);
+    for (std::string& file : files_named_in(scene)) files.insert(std::move(file));
+    if (std::find(models.begin(), models.end(), scene.lighting_model) == models.end()) {
+      models.push_back(scene.lighting_model);
+      swept.model_inputs |= sources.emplace_back(declarations_of(scene.lighting_model)).inputs();
+    }
+    swept.one_format = swept.one_format && conventions_of(first_mesh_path(scene)) == format;
+    swept.one_size = swept.one_size && (frame == 0 || frame_size(scene) == swept.largest);
+    swept.largest = glm::max(swept.largest, frame_size(scene));
+    swept.transparent = swept.transparent || has_backdrop(scene, Backdrop::transparent);
+    swept.layered = swept.layered || !scene.output.layers.empty();
+    add_to_hash(hash, scene);
+  }
+  for (const Axis& axis : swept.axes) {
+    for (const Step& step : axis.steps) hash.add(step.label);
+  }
+  std::erase_if(files, [](const std::string& path) { return path.starts_with(stand_in); });
+  swept.files.assign(files.begin(), files.end());
+  swept.hash = hash.value();
+  refuse_unread_axes(swept.axes, sources);
+}
+
+std::vector<std::string> idle_options(const SweptScene& swept, const Request& request) {
+  std::vector<std::string> warnings;
+  for (const Sweep& sweep : swept.document.sweep) {
+    for (const Setting& setting : request.settings) {
+      if (sweep.key && std::count(sweep.key->items.begin(), sweep.key->items.end(), setting.key) > 0) {
+        warnings.push_back(fmt::format(
+            "{} {} does nothing, because {} sweeps that key; use --sweep to choose the axes and their values",
+            setting.origin.name, setting.key, sweep.origin.name));
+      }
+    }
+  }
+  return warnings;
+}
+
+std::shared_ptr<const SweptScene> make_swept_scene(Document document, const Request& request) {
+  if (request.grid && !document.output.size) document.output.size.set({default_cell});
+  for (const Setting& setting : request.settings) {
+    if (setting.key == "sweep") {
+      patch_document(document, fmt::format(R"({{"sweep": {}}})", json_text(*setting.value)), {"-D", ""});
+    } else {
+      set_by_key(document, setting.key, *setting.value, setting.origin);
+    }
+  }
+  for (const Sweep& sweep : request.sweeps) add_sweep(document.sweep, sweep);
+  if (request.grid && document.sweep.empty() && request.inputs.size() == 1) {
+    const bool pbr = declarations_of(with_auto_settled<Scene>(document).lighting_model).physically_based;
+    for (const char* axis : pbr ? std::array{"metallic=0:1:5", "roughness=0.1:1:7"}
+                                : std::array{"ks=0.1:0.8:8", "shininess=1:128:8:log"}) {
+      document.sweep.push_back(parse_sweep(axis));
+      document.sweep.back().origin.name = "the default grid";
+    }
+  }
+  auto swept = std::make_shared<SweptScene>();
+  swept->axes = expand(document.sweep);
+  for (const Axis& axis : swept->axes) swept->frames *= axis.steps.size();
+  swept->pattern =
+      request.output.empty() && document.output.path ? document.output.path->text : request.output;
+  swept->document = std::move(document);
+  survey(*swept);
+  swept->warnings = idle_options(*swept, request);
+  return swept;
+}
+
+/// A contact sheet shows its inputs as thumbnails would; a sweep gets lights that leave room for highlights.
+Document preview_document(const Request& request) {
+  Document document;
+  const auto apply = [&](const char* file) {
+    patch_document(document, embedded_file(file), {"the preview scene", ""});
+  };
+  apply("configs/preview.json");
+  if (request.grid && (request.inputs.size() == 1 || !request.sweeps.empty()))
+    apply("configs/preview-grid.json");
+  std::set<std::string> keys;
+  for (const Setting& setting : request.settings) keys.insert(setting.key);
+  for (const Sweep& sweep : request.sweeps) keys.insert(sweep.key->items[0]);
+  if (keys.contains("camera.position") || keys.contains("camera.pose")) apply("configs/preview-own-eye.json");
+  document.extends.reset();
+  return document;
+}
+
+class InputResolver {
+ public:
+  explicit InputResolver(const Request& request) : request_(request) {}
+
+  Input resolve(const std::string& argument) {
+    const std::string name = argument == "-" ? "stdin" : fs::path(argument).stem().string();
+    Input input{argument, name, nullptr, {}, {}};
+    try {
+      input.mesh = mesh_named(argument);
+      if (!input.mesh && !request_.scene.empty()) {
+        throw bad_input("{}: --scene is for mesh inputs, and this is a scene; use \"extends\" in it",
+                        argument);
+      }
+      const auto swept = input.mesh ? scene_for_meshes(extension_of(argument))
+                                    : make_swept_scene(read_document(argument), request_);
+      if (const Shape* shape = input.mesh ? std::get_if<Shape>(&*input.mesh) : nullptr) {
+        count_shape(*shape, swept->document.objects[0].segments);
+      }
+      input.swept = swept;
+      input.frames = swept->frames;
+    } catch (const Error& error) {
+      input.error = error;
+    }
+    return input;
+  }
+
+ private:
+  /// Empty for a scene.
+  static std::optional<MeshSource> mesh_named(const std::string& argument) {
+    const std::vector<std::string> shapes = word_list<Shape>();
+    if (const auto shape = std::find(shapes.begin(), shapes.end(), argument); shape != shapes.end()) {
+      return static_cast<Shape>(shape - shapes.begin());
+    }
+    if (is_mesh_path(argument)) return FilePath{argument};
+    if (argument == "-" || extension_of(argument) == ".json" || argument.starts_with("/dev/") ||
+        argument.starts_with("/proc/"))
+      return std::nullopt;
+    std::error_code ignored;
+    if (fs::is_directory(argument, ignored)) {
+      throw bad_input(
+          "{}: this is a folder; give its files, as in: find FOLDER -name '*.stl' | headlight render --from "
+          "-",
+          argument);
+    }
+    if (argument.find_first_of("./") == std::string::npos && !identify_file(argument)) {
+      throw bad_input("{} is neither a file nor a built-in shape; {}", excerpt(argument),
+                      suggestion(argument, shapes));
+    }
+    require_mesh_file(argument);
+    return FilePath{argument};
+  }
+
+  std::shared_ptr<const SweptScene> scene_for_meshes(const std::string& extension) {
+    const auto make = [this, extension] {
+      Document document = mesh_scene_.get();
+      if (document.objects.empty()) document.objects.emplace_back();
+      document.objects[0].mesh = FilePath{std::string(stand_in) + extension};
+      return make_swept_scene(std::move(document), request_);
+    };
+    return scenes_.try_emplace(extension, make).first->second.get();
+  }
+
+  const Request& request_;
+  Lazy<Document> mesh_scene_{
+      [this] { return request_.scene.empty() ? preview_document(request_) : read_document(request_.scene); }};
+  std::map<std::string, Lazy<std::shared_ptr<const SweptScene>>> scenes_;  // by extension
+};
+
+}  // namespace
+
+std::vector<std::size_t> SweptScene::steps_of(std::size_t frame) const {
+  std::vector<std::size_t> steps(axes.size());
+  for (std::size_t axis = axes.size(); axis-- > 0; frame /= axes[axis].steps.size())
+    steps[axis] = frame % axes[axis].steps.size();
+  return steps;
+}
+
+Document Input::document() const {
+  Document document = swept->one_format ? with_auto_settled(swept->document) : swept->document;
+  put_mesh(document, mesh);
+  return document;
+}
+
+Scene Input::scene(std::size_t frame) const {
+  Scene scene = scene_of_frame(*swept, frame);
+  put_mesh(scene, mesh);
+  return scene;
+}
+
+std::vector<Input> resolve_inputs(const Request& request) {
+  InputResolver resolver(request);
+  std::vector<Input> inputs;
+  inputs.reserve(request.inputs.size());
+  for (const std::string& argument : request.inputs) inputs.push_back(resolver.resolve(argument));
+  const auto fails_alike = [&](const Input& input) {
+    return input.error && std::string_view(input.error->what()) == inputs[0].error->what();
+  };
+  if (inputs[0].error && std::all_of(inputs.begin(), inputs.end(), fails_alike))
+    throw Error(*inputs[0].error);
+  return inputs;
+}
+
+std::vector<std::string> read_input_list(const std::string& path) {
+  const std::string bytes = read_file(path);
+  const std::string_view text = utf8_text(bytes, path);
+  if (text.find('\0') != std::string_view::npos)
+    throw bad_input("--from {}: give one input a line; with find, use -print, not -print0", path);
+  std::vector<std::string> inputs;
+  for (const std::string_view line : split(text, text.find('\n') != std::string_view::npos ? '\n' : '\r')) {
+    std::string_view name = trimmed(line);
+    if (name.size() > 2 && name.front() == '"' && name.back() == '"') name = name.substr(1, name.size() - 2);
+    // A file may really have such a name.
+    if (name != line && identify_file(std::string(line))) name = line;
+    if (!name.empty() && (name[0] != '#' || identify_file(std::string(name)))) inputs.emplace_back(name);
+  }
+  return inputs;
+}
+
+}  // namespace headlight

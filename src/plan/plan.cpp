@@ -1,0 +1,106 @@
+#include "plan/plan.hpp"
+
+#include <algorithm>
+
+#include "base/hash.hpp"
+#include "base/input_file.hpp"
+#include "base/text.hpp"
+#include "output/layers.hpp"
+#include "plan/planned_images.hpp"
+#include "plan/sheet_design.hpp"
+
+namespace headlight {
+namespace {
+
+std::string timings_path(const Plan& plan) {
+  if (plan.request.no_timings || !plan.request.timings.empty()) return plan.request.timings;
+  for (const PlannedImage& planned : plan.shard_images()) {
+    if (planned.output.path == "-") break;
+    if (!planned.output.path.empty()) return fs::path(planned.output.path).replace_extension(".timings.json");
+  }
+  return "";
+}
+
+}  // namespace
+
+const Input& Plan::input_of(std::size_t frame) const {
+  return *std::prev(std::partition_point(inputs.begin(), inputs.end(),
+                                         [&](const Input& input) { return input.first_frame <= frame; }));
+}
+
+Scene Plan::scene(std::size_t frame) const {
+  const Input& input = input_of(frame);
+  if (input.error) throw Error(*input.error);
+  return input.scene(frame - input.first_frame);
+}
+
+std::vector<AxisPosition> Plan::parameters(std::size_t frame) const {
+  const Input& input = input_of(frame);
+  std::vector<AxisPosition> parameters;
+  if (!input.swept) return parameters;
+  for (const std::size_t step : input.swept->steps_of(frame - input.first_frame)) {
+    const Axis& axis = input.swept->axes[parameters.size()];
+    parameters.push_back({&axis, &axis.steps[step]});
+  }
+  return parameters;
+}
+
+std::string Plan::frame_name(std::size_t frame) const {
+  std::vector<std::string> words;
+  for (const AxisPosition& parameter : parameters(frame))
+    words.push_back(parameter.axis->name + "=" + parameter.step->label);
+  if (inputs.size() > 1 || words.empty()) words.insert(words.begin(), input_of(frame).argument);
+  return joined(words, " ");
+}
+
+const OutputName* Plan::own_image(const PlannedImage& planned, std::size_t frame) const {
+  if (planned.kind != PlannedImage::Kind::image && cells.empty()) return nullptr;
+  const OutputName& output = cells.empty() ? planned.output : cells[frame];
+  return output.path.empty() ? nullptr : &output;
+}
+
+std::vector<OutputName> Plan::layer_files(const PlannedImage& planned, std::size_t frame) const {
+  const Input& input = input_of(frame);
+  const OutputName* image = own_image(planned, frame);
+  std::vector<OutputName> files;
+  if (image == nullptr || input.error || !input.swept->layered) return files;
+  for (const Layer layer : scene(frame).output.layers)
+    files.push_back({layer_path(image->path, layer), image->fixed});
+  return files;
+}
+
+std::vector<OutputName> Plan::files_of(const PlannedImage& planned) const {
+  std::vector<OutputName> files;
+  if (!planned.output.path.empty()) files.push_back(planned.output);
+  for (std::size_t frame = planned.first; frame < planned.end(); ++frame) {
+    if (!cells.empty() && !cells[frame].path.empty()) files.push_back(cells[frame]);
+    for (OutputName& file : layer_files(planned, frame)) files.push_back(std::move(file));
+  }
+  return files;
+}
+
+Plan make_plan(Request request) {
+  Plan plan;
+  plan.request = std::move(request);
+  plan.inputs = resolve_inputs(plan.request);
+  resolve_paths(plan);
+  if (plan.request.grid) share_axes(plan);
+  Hash hash;
+  for (Input& input : plan.inputs) {
+    input.first_frame = plan.frames;
+    plan.frames += input.frames;
+    hash.add(input.argument).add_value(input.swept ? input.swept->hash : 0);
+  }
+  plan.hash = hash.hex();
+  if (plan.request.grid) {
+    plan_sheets(plan);
+  } else {
+    plan_images(plan);
+  }
+  plan.first_image = plan.images.size() * (plan.request.shard - 1) / plan.request.shards;
+  plan.end_image = plan.images.size() * plan.request.shard / plan.request.shards;
+  plan.timings = timings_path(plan);
+  return plan;
+}
+
+}  // namespace headlight

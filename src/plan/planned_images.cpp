@@ -1,0 +1,118 @@
+#include "plan/planned_images.hpp"
+
+#include <span>
+
+#include "image/encode.hpp"
+#include "plan/sheet_design.hpp"
+
+namespace headlight {
+namespace {
+
+/// For a file of frames from `frame` on that agree on their input (or not), and on the first `axes` axes.
+/// A default name grows "_AXIS-LABEL" for each of those.
+OutputName name_output(const Plan& plan, const std::string& pattern, std::size_t frame, bool one_input,
+                       std::size_t axes, std::size_t index) {
+  const Input& input = plan.input_of(frame);
+  Placeholders values{{"index", fmt::format("{:04}", index)}};
+  std::string suffix;
+  if (one_input) {
+    values.emplace_back("name", without_climbing(input.name));
+    values.emplace_back("path", input.path.empty() ? without_climbing(input.name) : input.path);
+    if (plan.request.grid && plan.inputs.size() > 1) suffix = "_input-" + file_label(input.name);
+  }
+  const std::vector<AxisPosition> parameters = plan.parameters(frame);
+  for (const AxisPosition& parameter : std::span(parameters).first(std::min(axes, parameters.size()))) {
+    const std::string& axis = parameter.axis->name;
+    values.emplace_back(axis, file_label(parameter.step->label));
+    suffix += fmt::format("_{}-{}", axis.empty() ? "axis" : file_label(axis), values.back().second);
+  }
+  if (pattern.empty())
+    return {fmt::format("{}{}.png", plan.request.grid ? "grid" : without_climbing(input.name), suffix)};
+  OutputName output = expand_template(pattern, values);
+  if (!image_format_of(output.path))
+    throw bad_input("{}: an image's name must end in .png, .jpg or .gif", pattern);
+  output.named_by_user = true;
+  return output;
+}
+
+void require_layers_have_a_place(const Input& input, bool has_own_images) {
+  if (input.swept->layered && !has_own_images) {
+    throw bad_input(
+        "{}: output.layers are written beside each frame's own image, so they need a .png or .jpg file from "
+        "-o (for grid, from --cells)",
+        input.argument);
+  }
+}
+
+}  // namespace
+
+void resolve_paths(Plan& plan) {
+  const std::string of_grid = plan.request.grid ? first_good(plan).swept->pattern + plan.request.cells : "";
+  for (Input& input : plan.inputs) {
+    if (input.error || input.argument == "-" || (input.mesh && std::holds_alternative<Shape>(*input.mesh)))
+      continue;
+    if ((plan.request.grid ? of_grid : input.swept->pattern).find("{path}") == std::string::npos) continue;
+    try {
+      input.path = path_below(input.argument, plan.request.root);
+    } catch (const Error& error) {
+      input.error = error;
+    }
+  }
+}
+
+void plan_images(Plan& plan) {
+  for (const Input& input : plan.inputs) {
+    if (input.error) {
+      plan.images.push_back({PlannedImage::Kind::image, {}, input.first_frame, input.frames, input.error});
+      continue;
+    }
+    const std::string& pattern = input.swept->pattern;
+    require_encodable(pattern, input.swept->largest);
+    const bool animated = image_format_of(pattern) == ImageFormat::gif;
+    require_layers_have_a_place(input, !animated && pattern != "-");
+    if (animated) {
+      if (!input.swept->one_size)
+        throw bad_input("{}: the frames of a GIF must all have one size", input.argument);
+      plan.images.push_back({PlannedImage::Kind::animation,
+                             name_output(plan, pattern, input.first_frame, true, 0, 0),
+                             input.first_frame,
+                             input.frames,
+                             {}});
+      continue;
+    }
+    for (std::size_t index = 0, frame = input.first_frame; index < input.frames; ++index, ++frame) {
+      plan.images.push_back({PlannedImage::Kind::image,
+                             name_output(plan, pattern, frame, true, SIZE_MAX, index),
+                             frame,
+                             1,
+                             {}});
+    }
+  }
+}
+
+void plan_sheets(Plan& plan) {
+  const Input& model = first_good(plan);
+  require_layers_have_a_place(model, !plan.request.cells.empty());
+  const std::vector<SheetAxis> axes = grid_axes(plan);
+  const std::size_t leading = axes.size() - std::min<std::size_t>(axes.size(), 2);
+  std::size_t cells = 1;
+  for (const SheetAxis& axis : std::span(axes).subspan(leading)) cells *= axis.labels.size();
+  const bool several = plan.inputs.size() > 1;
+  const std::string& pattern = model.swept->pattern;
+  for (std::size_t frame = 0; frame < plan.frames; frame += cells) {
+    const OutputName output = name_output(plan, pattern, frame, !several || leading > 0,
+                                          leading - (several && leading > 0 ? 1 : 0), frame / cells);
+    plan.images.push_back({PlannedImage::Kind::sheet, output, frame, cells, {}});
+  }
+  const SheetLayout layout = lay_out(sheet_design(plan, plan.images[0]));  // refuses one that is too large
+  require_encodable(pattern, layout.size);
+  require_encodable(plan.request.cells, layout.cell);
+  for (std::size_t frame = 0; frame < plan.frames && !plan.request.cells.empty(); ++frame) {
+    const Input& input = plan.input_of(frame);
+    plan.cells.push_back(input.error ? OutputName{}
+                                     : name_output(plan, plan.request.cells, frame, true, SIZE_MAX,
+                                                   frame - input.first_frame));
+  }
+}
+
+}  // namespace headlight

@@ -1,0 +1,56 @@
+#include "plan/unread_axes.hpp"
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+
+namespace headlight {
+namespace {
+
+/// False only if `key` can act through nothing but the model, and the model does not read it.
+bool may_act(std::string_view key, const ModelSource& model) {
+  std::vector<std::string_view> words = split(key, '.');
+  while (words.size() > 1 && parse_number(words.back())) words.pop_back();
+  const std::string_view last = words.back();
+  if (last == "ambient") return model.reads("light.ambient");
+  if (words[0] == "lights" && last == "specular") return model.reads("light.specular");
+  if (words[0] == "lights")
+    return model.reads("light.ambient") || model.reads("light.diffuse") || model.reads("light.specular");
+  const InputSet fed =
+      inputs_where([&](const MaterialInput& input) { return input.key == last || input.map.key == last; });
+  return fed == 0 || (fed & (model.inputs() | ~inputs_read_by(Reader::model))) != 0;
+}
+
+}  // namespace
+
+void refuse_unread_axes(const std::vector<Axis>& axes, const std::vector<ModelSource>& models) {
+  const auto is_read = [&](const std::pair<std::string, RawValue>& setting) {
+    return std::any_of(models.begin(), models.end(),
+                       [&](const ModelSource& model) { return may_act(setting.first, model); });
+  };
+  for (const Axis& axis : axes) {
+    for (const auto& [key, value] : axis.steps[0].settings.pairs) {
+      if (split(key, '.')[0] == "grid" || key == "output.path" || key == "output.fps") {
+        throw bad_input("{}: {} belongs to a whole file, not to a frame, so it cannot be swept",
+                        axis.origin.name, key);
+      }
+    }
+    // An axis on one key has the same key in every step; cases may each have their own.
+    const std::size_t steps = axis.steps.size() > 64 ? 1 : axis.steps.size();
+    bool sets_anything = false;
+    bool read = false;
+    for (std::size_t i = 0; i < steps && !read; ++i) {
+      const auto& pairs = axis.steps[i].settings.pairs;
+      sets_anything = sets_anything || !pairs.empty();
+      read = std::any_of(pairs.begin(), pairs.end(), is_read);
+    }
+    if (read || !sets_anything) continue;
+    throw bad_input(
+        "{}: the axis \"{}\" would change nothing, because the lighting model {} does not read it; sweep "
+        "another key or change lighting_model",
+        axis.origin.name, axis.name, models[0].name);
+  }
+}
+
+}  // namespace headlight

@@ -1,0 +1,12 @@
+// Refusing a sweep whose frames would all be the same picture.
+#pragma once
+
+#include "format/sweep.hpp"
+#include "render/shader/lighting_model.hpp"
+
+namespace headlight {
+
+/// Throws for an axis that sets only what each of `models` declares that it does not read.
+void refuse_unread_axes(const std::vector<Axis>& axes, const std::vector<ModelSource>& models);
+
+}  // namespace headlight

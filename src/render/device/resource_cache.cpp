@@ -1,0 +1,167 @@
+#include "render/device/resource_cache.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <span>
+#include <utility>
+
+#include "base/error.hpp"
+#include "gl/context.hpp"
+#include "image/mipmap.hpp"
+#include "mesh/corners.hpp"
+
+namespace headlight {
+namespace {
+
+/// shaders/mesh.vert's locations.
+enum Attribute : std::uint8_t { position, normal, uv, uv2, color, tangent, centre, outline };
+
+/// A buffer that is `values` themselves, and so may be drawn from only while they live.
+template <class T>
+GlBuffer borrow_buffer(const std::vector<T>& values) {
+  GlBuffer buffer(glCreateBuffers);
+  glBindBuffer(GL_EXTERNAL_VIRTUAL_MEMORY_BUFFER_AMD, buffer.name());
+  glBufferData(GL_EXTERNAL_VIRTUAL_MEMORY_BUFFER_AMD, static_cast<GLsizeiptr>(values.size() * sizeof(T)),
+               values.data(), GL_STATIC_DRAW);
+  return buffer;
+}
+
+template <class Vector>
+void attach(DeviceMesh& device, Attribute attribute, const std::vector<Vector>& values,
+            bool borrowed = false) {
+  if (values.empty()) return;
+  device.buffers.push_back(borrowed ? borrow_buffer(values) : make_buffer(values));
+  const GLuint array = device.array.name();
+  glVertexArrayVertexBuffer(array, attribute, device.buffers.back().name(), 0, sizeof(Vector));
+  glVertexArrayAttribFormat(array, attribute, Vector::length(), GL_FLOAT, GL_FALSE, 0);
+  glEnableVertexArrayAttrib(array, attribute);
+}
+
+DeviceMesh upload(const Mesh& mesh, const CornerNeeds& needs, bool borrows) {
+  DeviceMesh device{GlVertexArray(glCreateVertexArrays), {}, {}};
+  const auto attach_shared = [&]<class Vector>(Attribute attribute, const std::vector<Vector>& values) {
+    if (!needs.any() || values.empty()) return attach(device, attribute, values, borrows);
+    std::vector<Vector> unshared(mesh.indices.size());
+    std::transform(mesh.indices.begin(), mesh.indices.end(), unshared.begin(),
+                   [&](Index vertex) { return values[vertex]; });
+    attach(device, attribute, unshared);
+  };
+  const Vertices& vertices = mesh.vertices;
+  attach_shared(position, vertices.positions);
+  attach_shared(uv, vertices.uv);
+  attach_shared(uv2, vertices.uv2);
+  if (needs.face_values) {
+    const FaceValues faces = face_values(mesh);
+    attach(device, centre, faces.centres);
+    attach(device, normal, faces.normals);
+    attach(device, color, faces.colors);
+  } else {
+    attach_shared(normal, vertices.normals);
+    attach_shared(color, vertices.colors);
+  }
+  if (needs.tangent_set >= 0) {
+    attach(device, tangent, generate_tangents(mesh, needs.tangent_set));
+  } else {
+    attach_shared(tangent, vertices.tangents);
+  }
+  if (needs.outline) attach(device, outline, outline_coordinates(mesh));
+  return device;
+}
+
+void upload_level(GLuint texture, int level, std::optional<int> cube_face, const Texture& image) {
+  const bool floats = !image.radiance.empty();
+  const GLenum format = floats ? GL_RGB : GL_RGBA;
+  const GLenum type = floats ? GL_FLOAT : GL_UNSIGNED_BYTE;
+  const void* pixels = floats ? static_cast<const void*>(image.radiance.data()) : image.image.at(0, 0);
+  if (cube_face) {
+    glTextureSubImage3D(texture, level, 0, 0, *cube_face, image.size.x, image.size.y, 1, format, type,
+                        pixels);
+  } else {
+    glTextureSubImage2D(texture, level, 0, 0, image.size.x, image.size.y, format, type, pixels);
+  }
+}
+
+GlTexture upload(std::span<const std::shared_ptr<const Texture>> faces, bool srgb) {
+  const glm::ivec2 size = faces[0]->size;
+  const bool cube = faces.size() == 6;
+  const GLenum eight_bit = srgb ? GL_SRGB8_ALPHA8 : GL_RGBA8;
+  GlTexture texture(glCreateTextures, cube ? GL_TEXTURE_CUBE_MAP : GL_TEXTURE_2D);
+  const auto levels = static_cast<GLsizei>(std::bit_width(static_cast<unsigned>(std::max(size.x, size.y))));
+  glTextureStorage2D(texture.name(), levels, faces[0]->radiance.empty() ? eight_bit : GL_RGBA32F, size.x,
+                     size.y);
+  for (std::size_t face = 0; face < faces.size(); ++face) {
+    const Texture* image = faces[face].get();
+    Texture smaller;
+    for (int level = 0; level < levels; ++level) {
+      if (level > 0) image = &(smaller = halved(*image, srgb));
+      upload_level(texture.name(), level, cube ? std::optional<int>(face) : std::nullopt, *image);
+    }
+  }
+  return texture;
+}
+
+}  // namespace
+
+void StreamedIndices::fill(const std::vector<std::vector<Index>>& pieces, std::size_t count) {
+  if (count > room_) {
+    room_ = std::max(count, room_ + room_ / 4);
+    glNamedBufferData(name(), static_cast<GLsizeiptr>(room_ * sizeof(Index)), nullptr, GL_STREAM_DRAW);
+  }
+  GLintptr offset = 0;
+  for (const std::vector<Index>& piece : pieces) {
+    const auto bytes = static_cast<GLsizeiptr>(piece.size() * sizeof(Index));
+    glNamedBufferSubData(name(), std::exchange(offset, offset + bytes), bytes, piece.data());
+  }
+}
+
+DeviceMesh& ResourceCache::mesh(const std::shared_ptr<const Mesh>& mesh, const CornerNeeds& needs,
+                                bool with_indices) {
+  auto found = meshes_.find({mesh.get(), needs});
+  if (found == meshes_.end()) {
+    Copy<DeviceMesh> copy{{mesh}, upload(*mesh, needs, borrows_)};
+    require_no_gl_error();
+    found = meshes_.emplace(std::pair(mesh.get(), needs), std::move(copy)).first;
+  }
+  DeviceMesh& device = found->second.value;
+  if (with_indices && !needs.any() && device.indices.name() == 0) device.indices = make_buffer(mesh->indices);
+  return device;
+}
+
+GLuint ResourceCache::texture(std::span<const std::shared_ptr<const Texture>> faces, bool srgb) {
+  std::pair key(std::vector<const Texture*>(), srgb);
+  for (const auto& face : faces) key.first.push_back(face.get());
+  auto found = textures_.find(key);
+  if (found == textures_.end()) {
+    Copy<GlTexture> copy{{faces.begin(), faces.end()}, upload(faces, srgb)};
+    require_no_gl_error();
+    found = textures_.emplace(key, std::move(copy)).first;
+  }
+  return found->second.value.name();
+}
+
+GLuint ResourceCache::sampler(Wrap wrap_u, Wrap wrap_v, Filter filter) {
+  GlSampler& sampler = samplers_[{wrap_u, wrap_v, filter}];
+  if (sampler.name() == 0) {
+    constexpr std::array<GLint, 3> wraps{GL_REPEAT, GL_CLAMP_TO_EDGE, GL_MIRRORED_REPEAT};
+    sampler = GlSampler(glCreateSamplers);
+    glSamplerParameteri(sampler.name(), GL_TEXTURE_WRAP_S, wraps.at(static_cast<std::size_t>(wrap_u)));
+    glSamplerParameteri(sampler.name(), GL_TEXTURE_WRAP_T, wraps.at(static_cast<std::size_t>(wrap_v)));
+    glSamplerParameteri(sampler.name(), GL_TEXTURE_MIN_FILTER,
+                        filter == Filter::linear ? GL_LINEAR_MIPMAP_LINEAR : GL_NEAREST);
+    glSamplerParameteri(sampler.name(), GL_TEXTURE_MAG_FILTER,
+                        filter == Filter::linear ? GL_LINEAR : GL_NEAREST);
+  }
+  return sampler.name();
+}
+
+void ResourceCache::drop_unused() {
+  const auto orphaned = [](const auto& entry) {
+    const auto& originals = entry.second.originals;
+    return std::any_of(originals.begin(), originals.end(),
+                       [](const auto& original) { return original.expired(); });
+  };
+  drops_ += std::erase_if(meshes_, orphaned) + std::erase_if(textures_, orphaned);
+}
+
+}  // namespace headlight

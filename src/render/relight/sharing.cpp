@@ -1,0 +1,95 @@
+#include "render/relight/sharing.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "render/passes/geometry.hpp"
+
+namespace headlight {
+namespace {
+
+constexpr FeatureSet relightable_features =
+    feature_set(Feature::vertex_colors, Feature::edges, Feature::alpha_mask, Feature::discards,
+                Feature::unlit_material, Feature::reflective);
+
+/// Whether a value was given at all is kept, since that can choose the shader.
+void forget_relightable_values(Material& material) {
+  for (const MaterialInput& input : material_inputs) {
+    const auto forget = [&]<class T>(T Material::*member) {
+      if constexpr (is_a<T, Given>) {
+        (material.*member).value = {};
+      } else {
+        material.*member = {};
+      }
+    };
+    if (input.change == Change::relight) std::visit(forget, input.member);
+  }
+}
+
+/// The G-buffer holds the shadows, so where their lights are is geometry.
+Light shadow_of(const Light& light) {
+  Light shadow;
+  shadow.type = light.type;
+  shadow.space = light.space;
+  shadow.position = light.position;
+  shadow.direction.value = light_direction(light);
+  shadow.cutoff = light.cutoff;
+  return shadow;
+}
+
+void forget_lighting(Scene& scene) {
+  scene.lighting_model = {};
+  scene.ambient = {};
+  scene.term = {};
+  std::vector<Light> shadows;
+  for (const Light* light : enabled_lights(scene)) {
+    if (light->shadow) shadows.push_back(shadow_of(*light));
+  }
+  scene.lights = shadows;
+}
+
+/// The scene's own materials, which may show that it cannot be relit before any mesh is loaded.
+std::vector<ResolvedMaterial> materials_of_objects(const Scene& scene) {
+  std::vector<ResolvedMaterial> materials;
+  for (const Object& object : scene.objects) {
+    if (object.mesh && object.material) materials.push_back({material_of(scene, *object.material)});
+  }
+  return materials;
+}
+
+}  // namespace
+
+SharedWork work_shared_by(const Scene& a, const Scene& b) {
+  if (a.camera != b.camera || !can_relight(a, materials_of_objects(a), 0)) return SharedWork::none;
+  std::array rest{a, b};
+  for (Scene& scene : rest) for_each_material(scene, forget_relightable_values);
+  if (rest[0] == rest[1]) return SharedWork::lighting_pass;
+  for (Scene& scene : rest) forget_lighting(scene);
+  return rest[0] == rest[1] ? SharedWork::gbuffer : SharedWork::none;
+}
+
+MapSet gbuffer_maps_for(std::span<const ResolvedMaterial> materials, InputSet inputs) {
+  constexpr MapSet kd_map = map_named("kd_map");
+  MapSet present = 0;
+  for (const ResolvedMaterial& material : materials)
+    present |= material.map_set | (material.vertex_colors ? kd_map : 0);
+  return present == 0 ? 0 : present & factor_maps & maps_of(inputs | inputs_read_by(Reader::lighting));
+}
+
+bool can_relight(const Scene& scene, std::span<const ResolvedMaterial> materials, MapSet gbuffer_maps) {
+  constexpr std::size_t most_planes = 8;  // the draw buffers that every driver has
+  constexpr std::size_t most_bytes = std::size_t{640} << 20;
+  const glm::ivec2 samples = frame_size(scene) * scene.output.antialias;
+  const std::size_t planes = count_gbuffer_planes(scene, gbuffer_maps);
+  if (scene.shading_frequency == Frequency::gouraud || std::max(samples.x, samples.y) > tile_samples ||
+      planes > most_planes || sizeof(glm::vec4) * samples.x * samples.y * planes > most_bytes)
+    return false;
+  return std::all_of(materials.begin(), materials.end(), [&](const ResolvedMaterial& material) {
+    // At flat frequency a map scales the terms after the model has run, which a relight cannot repeat.
+    const bool maps_come_late =
+        scene.shading_frequency == Frequency::flat && (material.map_set & gbuffer_maps) != 0;
+    return !maps_come_late && (material_features(material, scene) & ~relightable_features) == 0;
+  });
+}
+
+}  // namespace headlight

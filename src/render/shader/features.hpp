@@ -1,0 +1,81 @@
+// What differs between the shader programs of one frame. llvmpipe runs both sides of every branch, so each
+// feature is a macro, and a draw pays only for those that it has.
+#pragma once
+
+#include "render/world/world.hpp"
+
+namespace headlight {
+
+enum class Feature : std::uint8_t {
+  vertex_colors,
+  encoded_colors,  // the vertex colours are sRGB bytes
+  edges,
+  flat,
+  lit_at_vertices,
+  flip_back_faces,
+  lines_or_points,
+  points,
+  alpha_mask,
+  alpha_blend,
+  translucent,
+  discards,  // some samples may be cut away
+  unlit_material,
+  reflective,
+  many_materials,  // a relight pass looks each sample's material up in a table
+  frame_group,     // a relight pass lights several frames
+};
+
+/// In the enumerators' order.
+inline constexpr std::array feature_macros{
+    "VERTEX_COLORS",   "ENCODED_COLORS",  "EDGES",           "FLAT",
+    "LIT_AT_VERTICES", "FLIP_BACK_FACES", "LINES_OR_POINTS", "POINTS",
+    "ALPHA_MASK",      "ALPHA_BLEND",     "TRANSLUCENT",     "DISCARDS",
+    "UNLIT_MATERIAL",  "REFLECTIVE",      "MANY_MATERIALS",  "FRAME_GROUP"};
+
+using FeatureSet = std::uint64_t;
+
+template <class... Features>
+constexpr FeatureSet feature_set(Features... features) {
+  return ((FeatureSet{1} << static_cast<int>(features)) | ...);
+}
+
+constexpr FeatureSet feature_if(bool holds, Feature feature) { return holds ? feature_set(feature) : 0; }
+
+/// What a material needs of the shaders, whatever its mesh and the pass.
+inline FeatureSet material_features(const ResolvedMaterial& material, const Scene& scene) {
+  using enum Feature;
+  const Material& values = material.values;
+  return feature_if(material.vertex_colors, vertex_colors) | feature_if(values.edges.has_value(), edges) |
+         feature_if(values.unlit, unlit_material) |
+         feature_if(scene.environment && values.reflectivity, reflective) |
+         feature_if(material.alpha == AlphaMode::mask, alpha_mask) |
+         feature_if(material.alpha == AlphaMode::blend, alpha_blend) |
+         feature_if(material.is_translucent(), translucent) | feature_if(!material.is_solid(), discards);
+}
+
+/// How many frames one relight pass can light. Their materials fill the varyings that llvmpipe has.
+constexpr int frames_per_group = 4;
+
+/// The first five draw meshes, and the rest cover the viewport.
+enum class Shader : std::uint8_t {
+  shade,
+  geometry,
+  collect,
+  layers,
+  shadow,
+  relight,
+  background,
+  composite,
+  prefilter
+};
+
+/// One of a frame's programs.
+struct ShaderVariant {
+  Shader shader;
+  FeatureSet features = 0;
+  InputSet inputs = 0;      // the material inputs that are packed for it
+  MapSet maps = 0;          // that it samples, or for a relight that it reads from the G-buffer
+  MapSet gbuffer_maps = 0;  // that the G-buffer holds, for the passes that write or read one
+};
+
+}  // namespace headlight

@@ -1,0 +1,69 @@
+#include "render/shader/lighting_model.hpp"
+
+#include <sstream>
+
+#include "base/embedded.hpp"
+#include "base/input_file.hpp"
+#include "base/text.hpp"
+#include "render/shader/source.hpp"
+#include "scene/fields.hpp"
+
+namespace headlight {
+namespace {
+
+/// Reads the declarations of `text` into `model`. Returns whether it has a "reads" line.
+bool read_declarations(std::string_view text, ModelSource& model) {
+  std::vector<std::string> readable{"environment", "light.ambient", "light.diffuse", "light.specular"};
+  for_each_row(inputs_read_by(Reader::model),
+               [&](std::size_t row) { readable.emplace_back(material_inputs[row].key); });
+  bool lists_reads = false;
+  for (const std::string_view line : split(text, '\n')) {
+    if (!line.starts_with("#pragma headlight ")) continue;
+    std::istringstream words{std::string(line.substr(0, line.find("//")))};
+    std::string word;
+    words >> word >> word >> word;
+    if (word == "physically_based") {
+      model.physically_based = true;
+      continue;
+    }
+    if (word != "reads")
+      throw bad_input("unknown #pragma headlight {}; {}", word,
+                      suggestion(word, {"reads", "physically_based"}));
+    lists_reads = true;
+    while (words >> word) {
+      if (std::count(readable.begin(), readable.end(), word) == 0)
+        throw bad_input("a model cannot read {}; {}", excerpt(word), suggestion(word, readable));
+      model.declared_reads->insert(word);
+    }
+  }
+  return lists_reads;
+}
+
+}  // namespace
+
+std::shared_ptr<const ModelSource> load_lighting_model(const LightingModel& chosen) {
+  const auto model = std::make_shared<ModelSource>();
+  std::string own_text;
+  if (const auto* file = std::get_if<FilePath>(&chosen)) {
+    model->name = file->path;
+    own_text = utf8_text(read_regular_file(file->path), file->path);
+  } else {
+    model->name = word_for(std::get<BuiltInModel>(chosen));
+    model->is_built_in = true;
+    own_text = embedded_file("shaders/models/" + model->name + ".glsl");
+  }
+  try {
+    model->text = with_includes(own_text, model_first_line);
+    if (model->text.find("shade") == std::string::npos)
+      throw bad_input("a lighting model must define Terms shade(Surface surface, Light light)");
+    model->declared_reads.emplace();
+    read_declarations(model->text, *model);
+    // What an included file reads says nothing about the code that is wrapped round it.
+    if (!read_declarations(own_text, *model)) model->declared_reads.reset();
+  } catch (const Error& error) {
+    throw bad_input("{}: {}", model->name, error.what());
+  }
+  return model;
+}
+
+}  // namespace headlight

@@ -1,0 +1,29 @@
+#include "render/shader/program_cache.hpp"
+
+#include "base/error.hpp"
+#include "base/hash.hpp"
+#include "base/stopwatch.hpp"
+
+namespace headlight {
+
+Program& ProgramCache::get(const FrameShaders& frame, const ShaderVariant& variant) {
+  const std::array key{frame.hash,       static_cast<std::uint64_t>(variant.shader),
+                       variant.features, variant.inputs,
+                       variant.maps,     variant.gbuffer_maps};
+  std::unique_ptr<Program>& program = programs_[digest_of(bytes_of(key))];
+  if (program) return *program;
+
+  const Stopwatch watch;
+  const auto [vertex, fragment] = assemble_shaders(frame, variant, device_macros_);
+  try {
+    program = std::make_unique<Program>(vertex, fragment);
+  } catch (const Error& log) {
+    if (frame.model->is_built_in)
+      throw system_failure("the driver cannot compile a built-in shader: {}", log.what());
+    throw bad_input("{}", explain_compile_error(log.what(), *frame.model));
+  }
+  compile_ms += watch.ms();
+  return *program;
+}
+
+}  // namespace headlight

@@ -1,0 +1,103 @@
+#include "render/shader/source.hpp"
+
+#include <regex>
+
+#include "base/embedded.hpp"
+#include "base/error.hpp"
+#include "base/hash.hpp"
+#include "base/text.hpp"
+#include "render/shader/packing.hpp"
+
+namespace headlight {
+
+std::string with_includes(std::string_view source, int first_line, std::string_view model) {
+  constexpr std::string_view directive = "#include \"";
+  std::string text = fmt::format("#line {}\n", first_line);
+  int next_line = first_line;
+  for (std::string_view line : split(source, '\n')) {
+    ++next_line;
+    if (!line.starts_with(directive)) {
+      text.append(line) += '\n';
+      continue;
+    }
+    line.remove_prefix(directive.size());
+    const std::string file(line.substr(0, line.find('"')));
+    text += file == "MODEL" ? std::string(model) : with_includes(embedded_file("shaders/" + file), 1, model);
+    text += fmt::format("#line {}\n", next_line);
+  }
+  return text;
+}
+
+FrameShaders::FrameShaders(const Scene& scene, bool srgb, std::shared_ptr<const ModelSource> lighting_model,
+                           const std::string& more_macros)
+    : model(std::move(lighting_model)), macros(light_macros(scene) + more_macros) {
+  for (const auto& [name, term] : {std::pair{"AMBIENT", Term::ambient},
+                                   {"DIFFUSE", Term::diffuse},
+                                   {"SPECULAR", Term::specular},
+                                   {"EMISSION", Term::emission}}) {
+    macros += fmt::format("#define SHOW_{} {}\n", name, scene.term == Term::all || scene.term == term);
+  }
+  for (const auto& [name, holds] :
+       {std::pair{"LOCAL_VIEWER", scene.local_viewer && scene.camera.projection == Projection::perspective},
+        {"TWO_SIDED", scene.two_sided},
+        {"SRGB", srgb},
+        {"PHYSICALLY_BASED", model->physically_based},
+        {"MODEL_READS_ENVIRONMENT", model->reads("environment")},
+        {"ENVIRONMENT", scene.environment.has_value()},
+        {"ENVIRONMENT_CUBE", scene.environment && scene.environment->items.size() == 6}}) {
+    if (holds) macros += fmt::format("#define {}\n", name);
+  }
+  hash = Hash().add(macros).add(model->text).value();
+}
+
+std::pair<std::string, std::string> assemble_shaders(const FrameShaders& frame, const ShaderVariant& variant,
+                                                     std::string_view device_macros) {
+  constexpr std::array names{"shade",   "geometry",   "collect",   "layers",   "shadow",
+                             "relight", "background", "composite", "prefilter"};
+  const std::string name = names.at(static_cast<std::size_t>(variant.shader));
+  std::string macros =
+      fmt::format("#version 450 core\n#define PASS_{}\n{}{}{}", upper_case(name), device_macros, frame.macros,
+                  material_macros(variant, frame.model->inputs()));
+  for_each_row(variant.features,
+               [&](std::size_t bit) { macros += fmt::format("#define {}\n", feature_macros.at(bit)); });
+  for (const auto& [macro, value] : {std::pair<const char*, int>{"LIGHT_ROWS", light_rows},
+                                     {"GROUP_SIZE", frames_per_group},
+                                     {"ENVIRONMENT_UNIT", environment_unit},
+                                     {"PREFILTERED_UNIT", prefiltered_unit},
+                                     {"FIRST_SHADOW_UNIT", first_shadow_unit},
+                                     {"MATERIAL_TABLE_UNIT", material_table_unit},
+                                     {"FIRST_INPUT_UNIT", first_input_unit},
+                                     {"PREFILTERED_BANDS", prefiltered_bands},
+                                     {"PREFILTERED_BAND_ROWS", prefiltered_band_rows}}) {
+    macros += fmt::format("#define {} {}\n", macro, value);
+  }
+  const auto text_of = [&](const std::string& file) {
+    return with_includes(embedded_file("shaders/" + file), 1, frame.model->text);
+  };
+  const bool draws_meshes = variant.shader < Shader::relight;
+  return {macros + "#define VARYING out\n" + text_of(draws_meshes ? "mesh.vert" : "screen.vert"),
+          macros + "#define VARYING in\n#define FRAGMENT_SHADER\n" +
+              text_of(draws_meshes ? "mesh.frag" : name + ".frag")};
+}
+
+std::string explain_compile_error(const std::string& log, const ModelSource& model) {
+  const std::regex place(
+      R"(^(?:ERROR: )?\d+[:(](\d{1,9})\)?(?:\(\d+\))? ?: *)");  // Mesa's "0:7(3):", NVIDIA's "0(7) :"
+  std::vector<std::string> in_model;
+  for (const std::string_view line : split(trimmed(log), '\n')) {
+    std::match_results<std::string_view::const_iterator> found;
+    if (!std::regex_search(line.begin(), line.end(), found, place) || std::stoi(found[1]) < model_first_line)
+      continue;
+    in_model.push_back(fmt::format("{}:{}: {}", model.name, std::stoi(found[1]) - model_first_line + 1,
+                                   found.suffix().str()));
+  }
+  if (!in_model.empty())
+    return joined(in_model, "; ") +
+           (model.declared_reads ? " (it is given only what its \"#pragma headlight reads\" lists)" : "");
+  return fmt::format(
+      "{}: it must define Terms shade(Surface surface, Light light), with balanced braces and names of its "
+      "own; the compiler said: {}",
+      model.name, split(trimmed(log), '\n')[0]);
+}
+
+}  // namespace headlight

@@ -1,0 +1,17 @@
+// What a frame needs from files, already in memory.
+#pragma once
+
+#include "image/decode.hpp"
+#include "mesh/mesh.hpp"
+#include "render/shader/lighting_model.hpp"
+
+namespace headlight {
+
+struct Assets {
+  std::vector<std::shared_ptr<const MeshAsset>> meshes;  // one for each object with a mesh, depth first
+  std::map<std::string, std::shared_ptr<const Texture>> textures;  // by path; one that was lost is absent
+  std::shared_ptr<const ModelSource> lighting_model;
+  std::vector<std::string> warnings;  // about what the files hold and cannot be drawn
+};
+
+}  // namespace headlight

@@ -1,0 +1,45 @@
+// Where placed meshes are, in the world and before the camera.
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "render/world/world.hpp"
+
+namespace headlight {
+
+/// About the centre of the box round every vertex, and no larger than it must be.
+Sphere bounding_sphere(std::span<const PlacedMesh> meshes);
+
+/// The spheres round a world's meshes. Finding one may walk every vertex, so they are kept until the meshes
+/// move.
+class WorldBounds {
+ public:
+  void update(const std::vector<PlacedMesh>& meshes);
+
+  [[nodiscard]] const Sphere& all() const { return all_; }
+
+  /// Leaves out the largest flat mesh. A floor cannot shadow itself, and should not spread a shadow map thin.
+  const Sphere& shadow_casters();
+
+ private:
+  std::vector<PlacedMesh> meshes_;
+  Sphere all_;
+  std::optional<Sphere> shadow_casters_;
+};
+
+/// The corners of the box round a mesh, under `transform`.
+std::array<glm::dvec3, 8> box_corners(const Mesh& mesh, const glm::dmat4& transform);
+
+/// No vertex is nearer than this, along the view axis.
+double least_depth(const PlacedMesh& placed, const glm::dmat4& world_to_view);
+
+struct BlankReason {
+  std::string text;
+  bool certain = false;  // the geometry alone proves it, whatever the picture looks like
+};
+
+/// Why a frame would show nothing but its background.
+BlankReason why_nothing_is_visible(const World& world, const View& view, glm::ivec2 size);
+
+}  // namespace headlight

@@ -1,0 +1,175 @@
+#include "render/world/world.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <glm/gtc/matrix_transform.hpp>
+#include <span>
+
+#include "render/world/bounds.hpp"
+#include "scene/validate.hpp"
+
+namespace headlight {
+namespace {
+
+/// What an object passes on to its children.
+struct Inheritance {
+  glm::dmat4 to_world{1};
+  const Material* material = nullptr;
+  const Material* back_material = nullptr;
+  std::optional<Color> edges = {};
+};
+
+class WorldBuilder {
+ public:
+  WorldBuilder(const Scene& scene, const Assets& assets) : scene_(scene), assets_(assets) {}
+
+  World build() {
+    world_.srgb = scene_.gamma ? *scene_.gamma == Gamma::srgb : assets_.lighting_model->physically_based;
+    world_.warnings = assets_.warnings;
+    for (std::string& warning : idle_keys(scene_)) world_.warnings.push_back(std::move(warning));
+    GeometryCount count;
+    for (const auto& asset : assets_.meshes) count.add(asset->count);
+    require_within_limits(count, "the scene's objects");
+    for (const Object& object : scene_.objects) add_object(object, {});
+    return std::move(world_);
+  }
+
+ private:
+  void add_object(const Object& object, Inheritance inherited) {
+    ++last_id_;
+    inherited.to_world *= local_transform(object);
+    if (object.material) inherited.material = &material_of(scene_, *object.material);
+    if (object.back_material) inherited.back_material = &material_of(scene_, *object.back_material);
+    if (object.edges) inherited.edges = object.edges;
+    if (object.mesh) add_asset(object, assets_.meshes[next_asset_++], inherited);
+    for (const Object& child : object.children) add_object(child, inherited);
+  }
+
+  void add_asset(const Object& object, const std::shared_ptr<const MeshAsset>& asset,
+                 const Inheritance& inherited) {
+    const std::size_t first = world_.meshes.size();
+    for (const Instance& instance : asset->instances) {
+      const Mesh& mesh = asset->meshes[instance.mesh];
+      world_.meshes.push_back({{asset, &mesh}, instance.transform * mesh.to_file});
+    }
+    glm::dmat4 to_world = inherited.to_world;
+    if (object.fit) {
+      const Sphere bounds = bounding_sphere(std::span(world_.meshes).subspan(first));
+      to_world = glm::translate(glm::scale(to_world, glm::dvec3(1 / bounds.radius)), -bounds.centre);
+    }
+    known_materials_.clear();
+    for (std::size_t placed = first; placed < world_.meshes.size(); ++placed) {
+      world_.meshes[placed].to_world = to_world * world_.meshes[placed].to_world;
+      add_primitives(placed, *asset, inherited);
+    }
+  }
+
+  void add_primitives(std::size_t placed, const MeshAsset& asset, const Inheritance& inherited) {
+    const Mesh& mesh = *world_.meshes[placed].mesh;
+    const bool faces = mesh.topology == Topology::faces;
+    const std::size_t first = world_.primitives.size();
+    bool solid = mesh.closed;
+    for (const Part& part : mesh.parts) {
+      const Material* own = part.material >= 0 ? &asset.materials[part.material] : nullptr;
+      Primitive primitive{placed, &part, find_material(mesh, own, inherited.material, inherited.edges),
+                          Side::both, last_id_};
+      const ResolvedMaterial& material = world_.materials[primitive.material];
+      solid = solid && material.is_solid();
+      const bool own_back = scene_.two_sided && inherited.back_material != nullptr;
+      const bool front_only = part.paired || (material.values.front_only && !own_back);
+      // A vertex is lit for one side only, so its two sides take two draws.
+      const bool two_draws = own_back || (scene_.two_sided && scene_.shading_frequency != Frequency::phong);
+      if (faces && (front_only || two_draws)) primitive.side = Side::front;
+      world_.primitives.push_back(primitive);
+      if (faces && two_draws && !front_only) {
+        primitive.side = Side::back;
+        if (own_back) primitive.material = find_material(mesh, own, inherited.back_material, inherited.edges);
+        world_.primitives.push_back(primitive);
+      }
+    }
+    for (Primitive& primitive : std::span(world_.primitives).subspan(first)) primitive.hides_its_back = solid;
+  }
+
+  /// `own` is the mesh file's material and `chosen` the scene's. Either may be null.
+  std::size_t find_material(const Mesh& mesh, const Material* own, const Material* chosen,
+                            const std::optional<Color>& edges) {
+    const Vertices& vertices = mesh.vertices;
+    const bool faces = mesh.topology == Topology::faces;
+    const MeshTraits traits{vertices.colors.empty(), mesh.colors_translucent, vertices.uv.empty(),
+                            vertices.uv2.empty(), faces};
+    const auto [entry, is_new] = known_materials_.try_emplace({own, chosen, traits}, world_.materials.size());
+    if (!is_new) return entry->second;
+    world_.materials.push_back(resolve(mesh, own, chosen));
+    if (faces) world_.materials.back().values.edges = edges;
+    if (chosen != nullptr && vertices.uv.empty()) {
+      for_each_map(*chosen, [&](const Map& map) {
+        world_.warnings.push_back(map.path + " is left off a mesh that has no texture coordinates");
+      });
+    }
+    return entry->second;
+  }
+
+  [[nodiscard]] ResolvedMaterial resolve(const Mesh& mesh, const Material* own,
+                                         const Material* chosen) const {
+    ResolvedMaterial material{own != nullptr ? *own : Material()};
+    Material& values = material.values;
+    if (chosen != nullptr) values = laid_over(values, *chosen);
+    material.vertex_colors = !mesh.vertices.colors.empty() && values.vertex_colors.value;
+    for_each_row(mesh.vertices.uv.empty() ? 0 : all_maps,
+                 [&](std::size_t row) { bind_map(row, mesh, material); });
+
+    const BoundMap* kd_map = material.find_map("kd_map");
+    const bool tinted = material.vertex_colors || kd_map != nullptr;
+    if (own == nullptr && !tinted && scene_.default_material)
+      return resolve(mesh, &*scene_.default_material, chosen);
+    if (tinted && !values.kd) values.kd.value = grey(1);
+    if (!values.ka) values.ka = values.kd.value;
+    if (material.find_map("ke_map") != nullptr && !values.ke) values.ke.value = grey(1);
+    const bool has_alpha = (material.vertex_colors && mesh.colors_translucent) ||
+                           (kd_map != nullptr && kd_map->texture->translucent) ||
+                           material.find_map("opacity_map") != nullptr;
+    if (has_alpha) material.alpha = values.alpha_mode;
+    return material;
+  }
+
+  void bind_map(std::size_t row, const Mesh& mesh, ResolvedMaterial& material) const {
+    const Material& values = material.values;
+    const std::optional<Map>& given = values.*material_inputs[row].map.member;
+    const auto found = given ? assets_.textures.find(given->path) : assets_.textures.end();
+    if (found == assets_.textures.end() || (given->may_be_heights && !found->second->holds_normals)) return;
+    material.map_set |= MapSet{1} << row;
+    Map& map = material.maps.emplace_back(BoundMap{row, found->second, *given}).map;
+    for (int column = 0; column < 3; ++column)
+      map.transform[column] *= glm::vec2(values.uv_scale.value.value);
+    if (values.wrap) map.wrap_u = map.wrap_v = values.wrap.value;
+    if (values.filter) map.filter = values.filter.value;
+    if (mesh.vertices.uv2.empty()) map.uv_set = 0;
+  }
+
+  using MeshTraits = std::array<bool, 5>;  // all that resolve() asks of a mesh
+
+  const Scene& scene_;
+  const Assets& assets_;
+  World world_;
+  std::uint32_t last_id_ = 0;
+  std::size_t next_asset_ = 0;
+  std::map<std::tuple<const Material*, const Material*, MeshTraits>, std::size_t>
+      known_materials_;  // of this object
+};
+
+}  // namespace
+
+const BoundMap* ResolvedMaterial::find_map(std::string_view key) const {
+  const auto found = std::find_if(maps.begin(), maps.end(), [&](const BoundMap& each) {
+    return material_inputs[each.row].map.key == key;
+  });
+  return found != maps.end() ? &*found : nullptr;
+}
+
+bool World::has_translucent_materials() const {
+  return std::any_of(materials.begin(), materials.end(), std::mem_fn(&ResolvedMaterial::is_translucent));
+}
+
+World build_world(const Scene& scene, const Assets& assets) { return WorldBuilder(scene, assets).build(); }
+
+}  // namespace headlight

@@ -1,0 +1,59 @@
+// A scene and its assets, resolved into placed meshes, their materials, and the primitives to draw.
+#pragma once
+
+#include "render/world/assets.hpp"
+#include "scene/view.hpp"
+
+namespace headlight {
+
+struct BoundMap {
+  std::size_t row = 0;  // of material_inputs
+  std::shared_ptr<const Texture> texture;
+  Map map;  // with the material's uv_scale, wrap and filter applied
+};
+
+/// The mesh file's material with the scene's laid over it, and every default settled for one kind of mesh.
+struct ResolvedMaterial {
+  Material values;
+  std::vector<BoundMap> maps = {};  // those that can be drawn, in the table's order
+  MapSet map_set = 0;
+  bool vertex_colors = false;
+  AlphaMode alpha = AlphaMode::ignore;  // `ignore` also where nothing has any alpha
+
+  /// Null if it has no such map.
+  [[nodiscard]] const BoundMap* find_map(std::string_view key) const;
+  [[nodiscard]] bool is_translucent() const { return alpha == AlphaMode::blend || values.opacity.value < 1; }
+  [[nodiscard]] bool is_solid() const { return !is_translucent() && alpha == AlphaMode::ignore; }
+};
+
+struct PlacedMesh {
+  std::shared_ptr<const Mesh> mesh;
+  glm::dmat4 to_world{1};
+  bool operator==(const PlacedMesh&) const = default;
+};
+
+enum class Side { both, front, back };
+
+/// A part of a placed mesh with one material, as in glTF. It takes one draw call.
+struct Primitive {
+  std::size_t placed = 0;  // in World::meshes
+  const Part* part = nullptr;
+  std::size_t material = 0;  // in World::materials
+  Side side = Side::both;
+  std::uint32_t object_id = 0;
+  bool hides_its_back = false;  // its mesh is closed and wholly opaque
+};
+
+struct World {
+  std::vector<PlacedMesh> meshes;
+  std::vector<ResolvedMaterial> materials;
+  std::vector<Primitive> primitives;
+  bool srgb = false;                  // the scene's gamma, or else its lighting model's
+  std::vector<std::string> warnings;  // about what the scene and its files ask for and cannot get
+
+  [[nodiscard]] bool has_translucent_materials() const;
+};
+
+World build_world(const Scene& scene, const Assets& assets);
+
+}  // namespace headlight

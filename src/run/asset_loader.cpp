@@ -1,0 +1,240 @@
+#include "run/asset_loader.hpp"
+
+#include <set>
+
+#include "base/input_file.hpp"
+#include "base/limits.hpp"
+#include "base/stopwatch.hpp"
+#include "base/text.hpp"
+#include "base/threads.hpp"
+#include "mesh/load.hpp"
+#include "scene/walk.hpp"
+
+namespace headlight {
+namespace {
+
+std::uint64_t digest_with(std::uint64_t own, const CompanionDigests& companions) {
+  Hash hash;
+  hash.add_value(own);
+  for (const auto& companion : companions) hash.add_value(companion.second);
+  return hash.value();
+}
+
+void use_image_bytes(const Map& map, const std::function<void(std::string_view)>& use) {
+  if (map.embedded) return use(*map.embedded);
+  use_regular_file(map.path, use);
+}
+
+/// Every image that the scene itself names, whether or not an object uses it.
+std::vector<Map> scene_maps(const Scene& scene) {
+  std::vector<Map> maps;
+  for_each_material(scene, [&](const Material& material) {
+    for_each_map(material, [&](const Map& map) { maps.push_back(map); });
+  });
+  for (std::size_t i = 0; scene.environment && i < scene.environment->items.size(); ++i)
+    maps.emplace_back().path = scene.environment->items[i].path;
+  return maps;
+}
+
+void require_matching_faces(const std::vector<FilePath>& faces, const Assets& assets) {
+  for (std::size_t i = 0; faces.size() == 6 && i < faces.size(); ++i) {
+    const Texture& first = *assets.textures.at(faces[0].path);
+    const Texture& face = *assets.textures.at(faces[i].path);
+    if (face.size != glm::ivec2(first.size.x) || face.radiance.empty() != first.radiance.empty()) {
+      throw bad_input(
+          "{}: an environment's six faces must be squares of one size and kind, but this is {} x {}",
+          faces[i].path, face.size.x, face.size.y);
+    }
+  }
+}
+
+std::string mesh_key(const Object& object) {
+  const auto* file = std::get_if<FilePath>(&*object.mesh);
+  const std::string what = file != nullptr
+                               ? file->path
+                               : fmt::format("{} {}", static_cast<int>(std::get<Shape>(*object.mesh)),
+                                             object.segments.value_or(0));
+  return fmt::format("{} {} {}", static_cast<int>(object.normals), object.crease_angle, what);
+}
+
+/// Decodes the images on all cores, unless together they are past the limit. Each keeps its own error.
+void decode_all(const AssetLoader::TextureFiles& textures, const std::string& owner) {
+  std::vector<SharedLazy<AssetLoader::TextureFile>> files;
+  for (const auto& entry : textures) files.push_back(entry.second);
+  parallel_for(files.size(), [&](std::size_t i) { files[i]->prepare(); });
+  std::erase_if(files, [](const SharedLazy<AssetLoader::TextureFile>& file) { return file->has_failed(); });
+  std::int64_t texels = 0;
+  for (const auto& file : files) texels += file->get().texels;
+  if (texels > limits::frame_texels) {
+    throw bad_input("{}: {} textures of {} pixels in all are past the limit of 2^30 texels a frame", owner,
+                    files.size(), texels);
+  }
+  parallel_for(files.size(), [&](std::size_t i) { files[i]->get().decoded->prepare(); });
+}
+
+/// Returns the digest of the texture's file. Throws if it could not be decoded.
+std::uint64_t add_texture(const std::string& path, Lazy<AssetLoader::TextureFile>& file, Assets& assets) {
+  const SharedLazy<AssetLoader::DecodedTexture>& decoded = file.get().decoded;
+  const Texture& texture = decoded->get().texture;
+  assets.textures[path] = {decoded, &texture};
+  return decoded->get().digest;
+}
+
+/// A mesh is still drawn when one of its own textures cannot be.
+void add_textures_and_warnings(const std::string& mesh_path, const AssetLoader::LoadedMesh& mesh,
+                               LoadedFiles& loaded) {
+  std::vector<std::string> warnings = mesh.asset.warnings;
+  for (const auto& [path, file] : mesh.textures) {
+    std::uint64_t digest = 0;
+    try {
+      digest = add_texture(path, *file, loaded.assets);
+    } catch (const Error& error) {
+      if (error.status() != ExitStatus::bad_input) throw;
+      warnings.push_back(fmt::format("{}: drawn without a texture: {}", mesh_path, error.what()));
+    }
+    // The frame's stamp would otherwise vouch for a picture of other contents.
+    if (digest != 0 && digest != mesh.companion_digests.at(path)) throw changed_while_read(path);
+  }
+  constexpr std::size_t most_warnings = 100;  // each is repeated in the timings of every frame
+  if (const std::size_t count = warnings.size(); count > most_warnings) {
+    warnings.resize(most_warnings);
+    warnings.push_back(fmt::format("{}: and {} more", mesh_path, counted(count - most_warnings, "warning")));
+  }
+  loaded.assets.warnings.insert(loaded.assets.warnings.end(), warnings.begin(), warnings.end());
+}
+
+/// The files that one frame asked for.
+struct FrameFiles {
+  std::vector<std::pair<std::string, SharedLazy<AssetLoader::LoadedMesh>>>
+      meshes;                          // the path is empty for a shape
+  AssetLoader::TextureFiles textures;  // that the scene itself names
+  LightingModel lighting_model;
+  std::vector<FilePath> environment;
+
+  [[nodiscard]] LoadedFiles load() const {
+    parallel_for(meshes.size(), [&](std::size_t i) { meshes[i].second->prepare(); });
+    LoadedFiles loaded;
+    AssetLoader::TextureFiles all_textures = textures;
+    std::vector<std::pair<std::string, const AssetLoader::LoadedMesh*>> distinct;
+    for (const auto& [path, shared] : meshes) {
+      const AssetLoader::LoadedMesh& mesh = shared->get();
+      loaded.assets.meshes.emplace_back(shared, &mesh.asset);
+      if (!loaded.digests.emplace(path, mesh.digest).second) continue;
+      distinct.emplace_back(path, &mesh);
+      all_textures.insert(mesh.textures.begin(), mesh.textures.end());
+    }
+    decode_all(all_textures, textures.empty() && distinct.size() == 1 ? distinct[0].first : "the scene");
+    for (const auto& [path, mesh] : distinct) add_textures_and_warnings(path, *mesh, loaded);
+    for (const auto& [path, file] : textures)
+      loaded.digests[path] = digest_with(add_texture(path, *file, loaded.assets), {});
+    require_matching_faces(environment, loaded.assets);
+    loaded.assets.lighting_model = load_lighting_model(lighting_model);
+    if (const auto* file = std::get_if<FilePath>(&lighting_model))
+      loaded.digests[file->path] = digest_of_file(file->path, {});
+    return loaded;
+  }
+};
+
+}  // namespace
+
+SharedLazy<AssetLoader::TextureFile> AssetLoader::texture(const Map& map) {
+  const auto decode = [map] {
+    DecodedTexture decoded;
+    use_image_bytes(map, [&](std::string_view bytes) {
+      decoded = {decode_texture(bytes, map.path), map.embedded ? 0 : digest_of(bytes)};
+    });
+    return decoded;
+  };
+  return textures_.find(map.path, [map, decode]() -> TextureFile {
+    glm::ivec2 size(0);
+    use_image_bytes(map, [&](std::string_view bytes) { size = texture_size(bytes, map.path); });
+    return {std::int64_t{size.x} * size.y, std::make_shared<Lazy<DecodedTexture>>(decode)};
+  });
+}
+
+AssetLoader::LoadedMesh AssetLoader::load_mesh_file(const std::string& path, NormalSource normals,
+                                                    double crease_angle) {
+  LoadedMesh loaded;
+  MeshAsset& asset = loaded.asset;
+  Companions companions(path, allowed_folders_);
+  std::uint64_t own_digest = 0;
+  use_regular_file(path, [&](std::string_view bytes) {
+    parallel_for(2, [&](std::size_t job) {
+      if (job == 0) asset = read_asset({path, bytes, companions}, {normals, crease_angle});
+      if (job == 1) own_digest = digest_of(bytes);
+    });
+  });
+  const CompanionDigests digests = companions.digests();
+  loaded.digest = digest_with(own_digest, digests);
+  loaded.companion_digests.insert(digests.begin(), digests.end());
+
+  std::set<std::string> problems;
+  const auto add_map = [&](const Map& map) {
+    if (map.problem.empty()) {
+      loaded.textures.emplace(map.path, texture(map));
+    } else if (problems.insert(map.problem).second) {
+      asset.warnings.push_back(fmt::format("{}: drawn without a texture: {}", path, map.problem));
+    }
+  };
+  for (const Mesh& each : asset.meshes) {
+    for (const Part& part : each.parts) {
+      if (part.material >= 0) for_each_map(asset.materials[part.material], add_map);
+    }
+  }
+  return loaded;
+}
+
+SharedLazy<AssetLoader::LoadedMesh> AssetLoader::mesh(const Object& object, const std::string& key) {
+  return meshes_.find(key,
+                      [this, source = *object.mesh, segments = object.segments, normals = object.normals,
+                       angle = object.crease_angle]() -> LoadedMesh {
+                        if (const auto* file = std::get_if<FilePath>(&source))
+                          return load_mesh_file(file->path, normals, angle);
+                        return {shape_asset(std::get<Shape>(source), segments, {normals, angle}), {}, {}};
+                      });
+}
+
+SharedLazy<LoadedFiles> AssetLoader::request(const Scene& scene) {
+  FrameFiles files{
+      {}, {}, scene.lighting_model, scene.environment ? scene.environment->items : std::vector<FilePath>()};
+  const auto* model_file = std::get_if<FilePath>(&scene.lighting_model);
+  std::string key = model_file != nullptr
+                        ? model_file->path
+                        : std::to_string(static_cast<int>(std::get<BuiltInModel>(scene.lighting_model)));
+  const auto add_to_key = [&](const std::string& part) { key.append(1, '\0').append(part); };
+  for_each_object(scene.objects, [&](const Object& object) {
+    if (!object.mesh) return;
+    const auto* file = std::get_if<FilePath>(&*object.mesh);
+    const std::string own_key = mesh_key(object);
+    files.meshes.emplace_back(file != nullptr ? file->path : "", mesh(object, own_key));
+    add_to_key(own_key);
+  });
+  for (const Map& map : scene_maps(scene)) {
+    if (files.textures.emplace(map.path, texture(map)).second) add_to_key(map.path);
+  }
+  for (const FilePath& face : files.environment) add_to_key(face.path);
+  return frames_.find(key, [this, files = std::move(files)] {
+    const Stopwatch watch;
+    LoadedFiles loaded = files.load();
+    load_ms_ += watch.ms();
+    return loaded;
+  });
+}
+
+std::uint64_t digest_of_file(const std::string& path, const std::vector<fs::path>& allowed_folders) {
+  std::uint64_t own = 0;
+  use_regular_file(path, [&](std::string_view bytes) { own = digest_of(bytes); });
+  return digest_with(
+      own, is_mesh_path(path) ? companions_of(path, allowed_folders).digests() : CompanionDigests());
+}
+
+std::uint64_t hash_of_inputs(const Scene& scene,
+                             const std::function<std::uint64_t(const std::string&)>& file_digest) {
+  Hash hash;
+  hash.add(HEADLIGHT_VERSION);
+  add_to_hash(hash, scene);
+  for (const std::string& path : files_named_in(scene)) hash.add_value(file_digest(path));
+  return hash.value();
+}
+
+}  // namespace headlight

@@ -1,0 +1,66 @@
+// Loading what frames need: each file once, for as long as a frame holds it.
+#pragma once
+
+#include <atomic>
+
+#include "base/shared_cache.hpp"
+#include "mesh/companions.hpp"
+#include "render/world/assets.hpp"
+
+namespace headlight {
+
+struct LoadedFiles {
+  Assets assets;
+  /// Of each file that the scene names. A mesh's covers its companions too.
+  std::map<std::string, std::uint64_t> digests;
+};
+
+class AssetLoader {
+ public:
+  explicit AssetLoader(std::vector<fs::path> allowed_folders)
+      : allowed_folders_(std::move(allowed_folders)) {}
+
+  /// Cheap: the work is done by the first get() or prepare(), on that thread.
+  SharedLazy<LoadedFiles> request(const Scene& scene);
+
+  /// Summed over threads.
+  [[nodiscard]] double load_ms() const { return load_ms_; }
+
+  struct DecodedTexture {
+    Texture texture;
+    std::uint64_t digest = 0;  // of its file; 0 for an embedded image
+  };
+  /// An image whose header has been read, so that it can be counted before it is decoded.
+  struct TextureFile {
+    std::int64_t texels = 0;
+    SharedLazy<DecodedTexture> decoded;
+  };
+  using TextureFiles = std::map<std::string, SharedLazy<TextureFile>>;  // by path
+
+  struct LoadedMesh {
+    MeshAsset asset;
+    TextureFiles textures;  // those that its parts show
+    std::map<std::string, std::uint64_t> companion_digests;
+    std::uint64_t digest = 0;
+  };
+
+ private:
+  SharedLazy<TextureFile> texture(const Map& map);
+  SharedLazy<LoadedMesh> mesh(const Object& object, const std::string& key);
+  LoadedMesh load_mesh_file(const std::string& path, NormalSource normals, double crease_angle);
+
+  std::vector<fs::path> allowed_folders_;
+  SharedCache<TextureFile> textures_;
+  SharedCache<LoadedMesh> meshes_;
+  SharedCache<LoadedFiles> frames_;
+  std::atomic<double> load_ms_ = 0;
+};
+
+/// What LoadedFiles::digests holds for a file, worked out without loading it.
+std::uint64_t digest_of_file(const std::string& path, const std::vector<fs::path>& allowed_folders);
+
+/// A hash of the frame's values, of the contents of every file that it reads, and of the program's version.
+std::uint64_t hash_of_inputs(const Scene& scene,
+                             const std::function<std::uint64_t(const std::string&)>& file_digest);
+
+}  // namespace headlight

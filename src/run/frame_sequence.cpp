@@ -1,0 +1,29 @@
+#include "run/frame_sequence.hpp"
+
+namespace headlight {
+
+PlannedFrame FrameSequence::next(std::size_t index) {
+  const Input& input = plan_.input_of(index);
+  const bool follows = upcoming_ && upcoming_index_ == index;
+  PlannedFrame frame{index, follows ? std::move(*upcoming_) : plan_.scene(index), {}};
+  SharedWork with_previous = follows ? with_upcoming_ : SharedWork::none;
+  if (!follows && index > input.first_frame)
+    with_previous = work_shared_by(plan_.scene(index - 1), frame.scene);
+
+  upcoming_index_ = index + 1;
+  upcoming_.reset();
+  if (upcoming_index_ < input.first_frame + input.frames) upcoming_ = plan_.scene(upcoming_index_);
+  with_upcoming_ = upcoming_ ? work_shared_by(frame.scene, *upcoming_) : SharedWork::none;
+
+  if (!follows || with_previous == SharedWork::none) run_ = index;
+  const SharedWork most = std::max(with_previous, with_upcoming_);
+  if (most == SharedWork::gbuffer) frame.sharing = {run_, input.swept->model_inputs};
+  if (most == SharedWork::lighting_pass) {
+    const auto place = static_cast<int>((index - input.first_frame) % frames_per_group);
+    frame.sharing = {run_, input.swept->model_inputs, place,
+                     follows && with_previous == SharedWork::lighting_pass && place > 0};
+  }
+  return frame;
+}
+
+}  // namespace headlight

@@ -1,0 +1,153 @@
+// The values of a material that the shaders read, declared once. From this table come the scene's keys, the
+// GLSL structs, the samplers, the packing of uniforms, and which changes a relight can absorb.
+#pragma once
+
+#include <bit>
+#include <variant>
+
+#include "scene/field.hpp"
+#include "scene/material.hpp"
+
+namespace headlight {
+
+/// What reads an input. A pass is given only the inputs of its own readers.
+enum class Reader : std::uint8_t {
+  model,     // the lighting model, as a member of its Surface
+  lighting,  // the code that sums the model's terms and finishes the colour
+  normal,    // the code that finds a sample's normal
+  coverage,  // the code that decides whether a sample is there at all
+};
+
+/// What a frame needs when it differs from its neighbour in this input's value.
+enum class Change : std::uint8_t { redraw, relight };
+
+enum class ColorSpace : std::uint8_t { data, srgb };  // `srgb` is decoded when the scene's gamma is
+
+/// A texture that goes with an input. Several inputs may share one.
+struct InputMap {
+  std::string_view key = {};
+  std::optional<Map> Material::*member = nullptr;
+  std::string_view channels = {};  // those that multiply the input; none if mesh.frag applies it by hand
+  ColorSpace space = ColorSpace::data;
+  std::string_view meaning = {};  // with one, it is also a key of the scene
+};
+
+struct MaterialInput {
+  std::string_view key;
+  std::variant<Given<Color> Material::*, std::optional<Color> Material::*, Given<double> Material::*,
+               double Material::*, bool Material::*>
+      member;
+  Reader reader;
+  Change change = Change::redraw;
+  std::string_view meaning = {};  // with one, it is also a key of the scene
+  Range range = {};
+  InputMap map = {};
+
+  [[nodiscard]] constexpr bool is_color() const { return member.index() < 2; }
+};
+
+// clang-format off
+inline constexpr auto material_inputs = std::to_array<MaterialInput>({
+  {"kd", &Material::kd, Reader::model, Change::relight, "Diffuse colour; the base colour under pbr. Its default is 1 with a kd_map or vertex colours.", non_negative,
+      {"kd_map", &Material::kd_map, "rgb", ColorSpace::srgb, "An image that multiplies ka and kd; its alpha multiplies opacity."}},
+  {"ka", &Material::ka, Reader::model, Change::relight, "Ambient colour; kd by default.", non_negative,
+      {"kd_map", &Material::kd_map, "rgb"}},
+  {"ks", &Material::ks, Reader::model, Change::relight, "Specular colour.", non_negative,
+      {"ks_map", &Material::ks_map, "rgb", ColorSpace::srgb, "An image that multiplies ks."}},
+  {"ke", &Material::ke, Reader::lighting, Change::relight, "Emitted colour.", non_negative,
+      {"ke_map", &Material::ke_map, "rgb", ColorSpace::srgb, "An image that multiplies ke, whose default is then 1."}},
+  {"shininess", &Material::shininess, Reader::model, Change::relight, "The specular exponent: higher gives a smaller highlight.", non_negative},
+  {"opacity", &Material::opacity, Reader::coverage, Change::redraw, "1 is opaque and 0 invisible.", fraction,
+      {"opacity_map", &Material::opacity_map}},
+  {"reflectivity", &Material::reflectivity, Reader::lighting, Change::relight, "How far the colour is mixed towards the mirrored environment.", fraction},
+  {"metallic", &Material::metallic, Reader::model, Change::relight, "Under pbr: 0 is a dielectric and 1 a metal.", fraction,
+      {"metallic_roughness_map", &Material::metallic_roughness_map, "b"}},
+  {"roughness", &Material::roughness, Reader::model, Change::relight, "Under pbr: 0 is polished and 1 matte.", fraction,
+      {"metallic_roughness_map", &Material::metallic_roughness_map, "g"}},
+  {"normal_scale", &Material::normal_scale, Reader::normal, Change::redraw, "", {},
+      {"normal_map", &Material::normal_map, "", ColorSpace::data, "Tangent-space normals, green pointing up. Used at phong frequency."}},
+  {"alpha_cutoff", &Material::alpha_cutoff, Reader::coverage},
+  {"unlit", &Material::unlit, Reader::lighting},
+  {"edges", &Material::edges, Reader::lighting}});
+// clang-format on
+
+/// Bit n stands for row n of the table. A map goes by the first row that has it.
+using InputSet = std::uint64_t;
+using MapSet = std::uint64_t;
+static_assert(material_inputs.size() <= 64);
+
+constexpr bool has_row(std::uint64_t set, std::size_t row) { return (set >> row & 1U) != 0; }
+
+template <class Test>
+constexpr InputSet inputs_where(const Test& test) {
+  InputSet set = 0;
+  for (std::size_t row = 0; row < material_inputs.size(); ++row) {
+    if (test(material_inputs[row])) set |= InputSet{1} << row;
+  }
+  return set;
+}
+
+constexpr InputSet inputs_read_by(Reader reader) {
+  return inputs_where([&](const MaterialInput& input) { return input.reader == reader; });
+}
+
+/// The row that a map goes by; past the last row if no map has this key.
+constexpr std::size_t map_row(std::string_view key) {
+  return std::countr_zero(inputs_where([&](const MaterialInput& input) { return input.map.key == key; }));
+}
+
+constexpr MapSet map_named(std::string_view key) { return MapSet{1} << map_row(key); }
+
+/// The maps that go with any of `inputs`.
+constexpr MapSet maps_of(InputSet inputs) {
+  MapSet maps = 0;
+  for (std::size_t row = 0; row < material_inputs.size(); ++row) {
+    if (has_row(inputs, row) && !material_inputs[row].map.key.empty())
+      maps |= map_named(material_inputs[row].map.key);
+  }
+  return maps;
+}
+
+constexpr MapSet all_maps = maps_of(~InputSet{0});
+
+/// The maps that multiply their inputs, and so the ones that a G-buffer holds.
+constexpr MapSet factor_maps =
+    maps_of(inputs_where([](const MaterialInput& input) { return !input.map.channels.empty(); }));
+
+/// Calls visit(row) for each row of a set.
+template <class Visit>
+void for_each_row(std::uint64_t set, const Visit& visit) {
+  for (; set != 0; set &= set - 1) visit(static_cast<std::size_t>(std::countr_zero(set)));
+}
+
+/// Calls `visit` with each of the material's maps that is present.
+template <class Visit>
+void for_each_map(const Material& material, const Visit& visit) {
+  for_each_row(all_maps, [&](std::size_t row) {
+    if (const std::optional<Map>& map = material.*material_inputs[row].map.member) visit(*map);
+  });
+}
+
+/// The rows of the field table for the inputs, from `Row` on, and for their maps.
+template <std::size_t Row = 0>
+constexpr auto material_input_fields() {
+  if constexpr (Row == material_inputs.size()) {
+    return std::tuple();
+  } else {
+    constexpr MaterialInput input = material_inputs[Row];
+    const auto if_key = [](const auto& row, auto is_key) {
+      if constexpr (is_key)
+        return std::tuple(row);
+      else
+        return std::tuple();
+    };
+    return std::tuple_cat(
+        if_key(field(input.key, std::get<input.member.index()>(input.member), input.meaning, input.range),
+               std::bool_constant<!input.meaning.empty()>()),
+        if_key(field(input.map.key, input.map.member, input.map.meaning),
+               std::bool_constant<!input.map.meaning.empty()>()),
+        material_input_fields<Row + 1>());
+  }
+}
+
+}  // namespace headlight
