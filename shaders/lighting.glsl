@@ -107,9 +107,10 @@ vec3 combine(Reflected sum, Point late, Material material) {
   }
 #endif
   vec3 tint = late.texels.kd_map.rgb;
-  vec3 gloss = late.texels.ks_map.rgb;
 #ifdef PHYSICALLY_BASED
-  gloss *= mix(vec3(1), tint, material.metallic);  // a metal's highlight has its colour
+  vec3 gloss = mix(vec3(1), tint, material.metallic);  // a metal's highlight has its colour
+#else
+  vec3 gloss = late.texels.ks_map.rgb;
 #endif
   return (SHOW_EMISSION ? material.ke * late.texels.ke_map.rgb : vec3(0)) + sum.matte * tint + sum.glossy * gloss;
 }
