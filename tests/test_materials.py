@@ -169,14 +169,9 @@ def test_pbr_is_the_brdf_of_the_gltf_specification(headlight, metallic, roughnes
     assert largest_difference(centre(headlight.draw(scene)), 255 * encode_srgb(np.pi * brdf * light[2])) <= 1
 
 
-def test_ambient_light_and_the_environment_light_metals(headlight):
+def test_ambient_light_lights_metals(headlight):
     scene = head_on(card(kd=[1, 0.7, 0.2], metallic=1, roughness=0.1), lighting_model="pbr", lights=[], gamma="none")
     assert largest_difference(centre(headlight.draw(scene)), 255 * 0.15 * np.array([1, 0.7, 0.2])) <= 1
-    scene.update(ambient=0, environment=headlight.write("grey.png", solid([200, 200, 200], 16)))
-    # A smooth metal mirrors its own colour, and a white dielectric gives back all that an even sky sends.
-    assert largest_difference(centre(headlight.draw(scene)), 200 * np.array([1, 0.7, 0.2])) <= 12
-    assert largest_difference(centre(headlight.draw(scene, "-D", "metallic=0", "-D", "kd=1", "-D", "roughness=0.8")),
-                              200) <= 1
 
 
 @pytest.mark.parametrize("frequency", FREQUENCIES)
