@@ -56,4 +56,5 @@ add_library(fake_nvidia MODULE tests/support/fake_nvidia.cpp)
 target_link_libraries(fake_nvidia PRIVATE ${CMAKE_DL_LIBS})
 
 add_subdirectory(tests/fuzz)
+add_subdirectory(tests/unit)
 include(cmake/install.cmake)

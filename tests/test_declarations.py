@@ -1,0 +1,47 @@
+"""What a lighting model declares about itself, and the scene's "auto" values."""
+import subprocess
+
+import pytest
+
+from support.program import ROOT, card, centre, head_on
+
+FLAT_KD = "Terms shade(Surface s, Light l) { return Terms(l.everywhere ? s.kd : vec3(0), vec3(0), vec3(0)); }\n"
+
+
+def model(headlight, *lines):
+    return "lighting_model=" + headlight.write("mine.glsl", "".join(f"{line}\n" for line in lines))
+
+
+def test_a_word_in_a_comment_declares_nothing(headlight):
+    plain = model(headlight, "// not metallic, no roughness, #pragma headlight physically_based", FLAT_KD)
+    assert centre(headlight.draw(head_on(card(kd=0.2)), "-D", plain)).tolist() == [51] * 3
+
+
+def test_a_physically_based_model_is_encoded_as_srgb(headlight):
+    declared = model(headlight, "#pragma headlight physically_based", FLAT_KD)
+    assert centre(headlight.draw(head_on(card(kd=0.2)), "-D", declared)).tolist() == [124] * 3
+
+
+def test_an_axis_is_refused_only_if_the_model_declares_that_it_does_not_read_it(headlight):
+    headlight.run("check", "cube", "--sweep", "ks=0,1", "-D", model(headlight, FLAT_KD))
+    assert "does not read" in headlight.error("check", "cube", "--sweep", "ks=0,1", "-D",
+                                              model(headlight, "#pragma headlight reads kd", FLAT_KD))
+
+
+@pytest.mark.parametrize("lines, expected", [
+    (["#pragma headlight reads shinyness", FLAT_KD], "shininess"), (["#pragma headlight read kd", FLAT_KD], "reads"),
+    (["#pragma headlight reads kd", FLAT_KD.replace("s.kd", "s.ks")], "only what its")])
+def test_a_wrong_declaration_is_named(headlight, lines, expected):
+    assert expected in headlight.error("render", "cube", "-D", model(headlight, *lines))
+
+
+@pytest.mark.parametrize("extension, up, lighting_model", [("stl", "z", "blinn-phong"), ("obj", "y", "blinn-phong"),
+                                                           ("glb", "y", "pbr")])
+def test_the_preview_is_its_scene_file(headlight, extension, up, lighting_model):
+    mesh = f"bowl.{extension}"
+    subprocess.run(["assimp", "export", ROOT / "configs/assets/bowl.obj", mesh], cwd=headlight.folder, check=True,
+                   capture_output=True)
+    preview = headlight.draw(mesh, "--size", 48)
+    from_file = [mesh, "--size", 48, "--scene", ROOT / "configs/preview.json"]
+    assert (preview == headlight.draw(*from_file)).all()
+    assert (preview == headlight.draw(*from_file, "--up", up, "-D", f"lighting_model={lighting_model}")).all()
