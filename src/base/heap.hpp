@@ -5,8 +5,8 @@
 
 namespace headlight {
 
-/// Keeps freed memory for reuse, and uses huge pages where they are cheap. Faulting in 4 kB pages
-/// otherwise takes a quarter of a short run, most of it in the driver's buffers. Call first of all.
+/// Keeps freed memory for reuse, and uses huge pages where they are cheap. Otherwise a short run spends much of
+/// its time faulting in the driver's buffers; docs/performance.md has the gain. Call it first of all.
 void prepare_heap();
 
 /// Maps the pages that the next `bytes` of allocations will get, so that an idle core takes their faults.

@@ -1,4 +1,4 @@
-// From a shape's name or a mesh file's path to a asset.
+// From a shape's name or a mesh file's path to an asset.
 #pragma once
 
 #include "mesh/prepare.hpp"

@@ -6,7 +6,7 @@
 namespace headlight {
 
 void AnimationWriter::add(std::size_t index, const Image& image, double fps) {
-  // GIF counts in hundredths of a second, so the rounding is statistics over the frames.
+  // GIF counts in hundredths of a second, so the rounding is spread over the frames.
   const auto start_of = [&](std::size_t frame) {
     return std::lround(100 * static_cast<double>(frame) / fps);
   };

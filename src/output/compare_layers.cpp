@@ -9,7 +9,7 @@
 namespace headlight {
 namespace {
 
-/// What float32 arithmetic may differ by between two processors, as a shard_images of the value.
+/// What float32 arithmetic may differ by between two processors, as a share of the value.
 constexpr double rounding = 2e-6;
 
 /// From the nearest to the furthest depth, leaving out the background.

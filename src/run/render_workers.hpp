@@ -15,7 +15,7 @@ namespace headlight {
 class RenderWorkers {
  public:
   /// llvmpipe rasterises on all cores, but prepares a context's triangles on that context's one thread. More
-  /// contexts statistics that work. Each needs a display of its own, and open_device() finds at most four.
+  /// contexts spread that work. Each needs a display of its own, and open_device() finds at most four.
   static constexpr std::size_t most_contexts = 4;
 
   struct Job {

@@ -149,8 +149,8 @@ RunResult run_plan(Plan& plan, RenderWorkers& workers, bool last_plan, const Obs
   const std::vector<std::uint8_t> finished = find_finished(plan);
   {
     Pipeline pipeline(plan, workers, last_plan, log);
-    pipeline.start_workers(
-        finished);  // opening the device is the slowest step, so it overlaps all the others
+    // Opening the device is the slowest step, so it starts first and overlaps all the others.
+    pipeline.start_workers(finished);
     protect_existing_files(plan, finished);
     for (std::size_t i = 0; i < finished.size() && !log.stopping(); ++i)
       pipeline.add(plan.shard_images()[i], finished[i] != 0);
