@@ -20,7 +20,7 @@ namespace {
 
 constexpr glm::ivec2 default_cell(256, 256);
 
-/// Mesh inputs of one format share a scene, in which this and their extension hold the place of the mesh.
+/// Mesh inputs of one format share a scene. Its mesh's path is this placeholder, followed by their extension.
 constexpr std::string_view stand_in = "<input>";
 
 std::string first_mesh_path(const Scene& scene) {

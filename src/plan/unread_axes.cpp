@@ -36,11 +36,9 @@ void refuse_unread_axes(const std::vector<Axis>& axes, const std::vector<ModelSo
                         axis.origin.name, key);
       }
     }
-    // An axis on one key has the same key in every step; cases may each have their own.
-    const std::size_t steps = axis.steps.size() > 64 ? 1 : axis.steps.size();
     bool sets_anything = false;
     bool read = false;
-    for (std::size_t i = 0; i < steps && !read; ++i) {
+    for (std::size_t i = 0; i < axis.steps.size() && !read; ++i) {
       const auto& pairs = axis.steps[i].settings.pairs;
       sets_anything = sets_anything || !pairs.empty();
       read = std::any_of(pairs.begin(), pairs.end(), is_read);

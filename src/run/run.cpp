@@ -73,7 +73,7 @@ class Pipeline {
   void start_workers(const std::vector<std::uint8_t>& finished) {
     if (std::count(finished.begin(), finished.end(), 0) == 0) return;
     const std::size_t threads = std::min({jobs_, RenderWorkers::most_contexts, frames_that_fit(plan_)});
-    // Contexts that are all busy do better on their own share of the CPUs than handing tiles to all of them.
+    // If there is work for every context, the CPUs are divided among them. Otherwise each may use them all.
     const std::size_t busy_contexts = has_work_for_all(plan_, finished, threads) ? threads : 1;
     configure_driver(static_cast<int>((jobs_ + busy_contexts - 1) / busy_contexts));
     workers_.begin(log_, threads, jobs_ + 2);
@@ -100,7 +100,8 @@ class Pipeline {
       return assembler->fail(index, *error);
     const auto frame = std::make_shared<PlannedFrame>(sequence_.next(index));
     const SharedLazy<LoadedFiles> files = loader_.request(frame->scene);
-    // Once the first files are loaded, a core is usually idle until the driver is ready.
+    // Once the first files are loaded, a core is idle until the driver is ready. It maps the memory for
+    // drawing.
     const std::size_t fresh_bytes = latest_files_ || jobs_ == 1 ? 0 : bytes_to_draw(frame->scene, frames);
     if (std::exchange(latest_files_, files) != files) {
       loading_.post([files, fresh_bytes] {

@@ -45,7 +45,7 @@ class Lighting {
   /// Puts `program` in use, with these uniforms and textures.
   void use_with(Program& program) const;
 
-  /// Of drawing with `program` under this lighting. `more` is any other state that the draw has.
+  /// A hash of the driver's state when it draws with `program` under this lighting, combined with `more`.
   [[nodiscard]] DrawState state_with(const Program& program, DrawState more = 0) const;
 
   FrameShaders shaders;

@@ -15,6 +15,7 @@ struct CornerNeeds {
   int tangent_set = -1;  // the texture coordinates to generate tangents from, if any
 
   [[nodiscard]] bool any() const { return face_values || outline || tangent_set >= 0; }
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads the 0 in a defaulted comparison
   auto operator<=>(const CornerNeeds&) const = default;
 };
 
@@ -27,7 +28,7 @@ struct DeviceMesh {
 /// A buffer that is filled anew for each tile.
 class StreamedIndices {
  public:
-  /// With `pieces` end to end, which hold `count` in all.
+  /// Fills the buffer with `pieces`, end to end. `count` is their total number of indices.
   void fill(const std::vector<std::vector<Index>>& pieces, std::size_t count);
   [[nodiscard]] GLuint name() const { return buffer_.name(); }
 
@@ -49,8 +50,8 @@ class ResourceCache {
 
   GLuint sampler(Wrap wrap_u, Wrap wrap_v, Filter filter);
 
-  /// Call with a frame's assets alive and before looking any up, since a new mesh may have a dead one's
-  /// address.
+  /// Frees the copies of meshes and textures that no longer exist. Call it before a frame's lookups, because
+  /// a new mesh may have a freed one's address.
   void drop_unused();
 
   /// While this stays the same, the name of a vertex array or texture stands for the same contents.

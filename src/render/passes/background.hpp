@@ -5,7 +5,8 @@
 
 namespace headlight {
 
-/// The background as the scene types it. It is clear for any background but a colour.
+/// The scene's background colour as bytes, whatever its gamma. Transparent black if the background is no
+/// colour.
 Rgba background_color(const Scene& scene);
 
 /// Compiles what the background needs, and adds its state to `states`. Returns the commands that fill the

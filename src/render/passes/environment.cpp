@@ -33,7 +33,7 @@ EnvironmentMaps EnvironmentPass::run(RenderDevice& device, const Frame& frame, c
   for (const FilePath& file : scene.environment->items) faces.push_back(assets.textures.at(file.path));
   device.upload(frame.times, [&] { maps.sharp = device.resources.texture(faces, frame.world.srgb); });
   maps.sampler = device.resources.sampler(Wrap::repeat, Wrap::clamp, Filter::linear);
-  // An environment's sky is up, also where that is Z.
+  // Where Z is up, the environment is turned so that its sky is towards +Z.
   const glm::dmat3 upright = is_z_up(scene.camera) ? glm::dmat3(1, 0, 0, 0, 0, -1, 0, 1, 0) : glm::dmat3(1);
   maps.from_view = upright * glm::dmat3(frame.view.camera_to_world);
   maps.state = texture_state(faces[0]->size, !faces[0]->radiance.empty());

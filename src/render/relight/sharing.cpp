@@ -12,7 +12,8 @@ constexpr FeatureSet relightable_features =
     feature_set(Feature::vertex_colors, Feature::edges, Feature::alpha_mask, Feature::discards,
                 Feature::unlit_material, Feature::reflective);
 
-/// Whether a value was given at all is kept, since that can choose the shader.
+/// Clears the values that a relight can change. Whether each was given is kept, since that can choose the
+/// shader.
 void forget_relightable_values(Material& material) {
   for (const MaterialInput& input : material_inputs) {
     const auto forget = [&]<class T>(T Material::*member) {
@@ -26,7 +27,8 @@ void forget_relightable_values(Material& material) {
   }
 }
 
-/// The G-buffer holds the shadows, so where their lights are is geometry.
+/// The members that shape a light's shadow map. A G-buffer holds the shadows, so frames that differ in these
+/// cannot share one.
 Light shadow_of(const Light& light) {
   Light shadow;
   shadow.type = light.type;

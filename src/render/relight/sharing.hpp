@@ -1,8 +1,8 @@
 // Which frames can be rasterised once and then relit. No OpenGL is involved.
 //
 // Both questions here take the safe side for anything new. A difference between two frames means that they
-// share nothing, unless it is listed as one of lighting. A shader feature is drawn in full, unless it is
-// listed too.
+// share nothing, unless it is in a light or is listed as relightable. A shader feature is drawn in full,
+// unless it is listed too.
 #pragma once
 
 #include <span>

@@ -33,6 +33,6 @@ struct ModelSource {
   }
 };
 
-std::shared_ptr<const ModelSource> load_lighting_model(const LightingModel& model);
+std::shared_ptr<const ModelSource> load_lighting_model(const LightingModel& chosen);
 
 }  // namespace headlight

@@ -11,7 +11,8 @@
 namespace headlight {
 namespace {
 
-/// shaders/lighting.glsl's DIRECTIONAL, POINT or SPOT. As in OpenGL, a cutoff of 180 also ends the fading.
+/// shaders/lighting.glsl's DIRECTIONAL, POINT or SPOT. As in OpenGL, a spot with a cutoff of 180 is a point
+/// light, and its exponent is ignored.
 int light_kind(const Light& light) {
   return static_cast<int>(light.type == LightType::spot && light.cutoff == 180 ? LightType::point
                                                                                : light.type);
