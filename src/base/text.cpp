@@ -91,13 +91,19 @@ std::optional<double> parse_number(std::string_view text) {
 std::string suggestion(std::string_view word, const std::vector<std::string>& valid) {
   if (valid.empty()) return "there are none";
   word = word.substr(0, 64);
-  const auto nearest = std::min_element(valid.begin(), valid.end(), [&](const auto& a, const auto& b) {
+  const auto is_nearer = [&](const std::string& a, const std::string& b) {
     return edit_distance(word, a) < edit_distance(word, b);
-  });
+  };
+  const auto nearest = std::min_element(valid.begin(), valid.end(), is_nearer);
   if (edit_distance(word, *nearest) <= std::max<std::size_t>(2, word.size() / 2)) {
     return fmt::format("did you mean \"{}\"?", *nearest);
   }
-  return "expected one of " + joined(valid, ", ");
+  constexpr std::size_t most_listed = 8;
+  if (valid.size() <= most_listed) return "expected one of " + joined(valid, ", ");
+  std::vector<std::string> few = valid;
+  std::stable_sort(few.begin(), few.end(), is_nearer);
+  few.resize(3);
+  return "the nearest are " + joined(few, ", ");
 }
 
 std::string excerpt(std::string_view text) {
