@@ -10,7 +10,7 @@ RUN scripts/test.sh && scripts/package.sh
 FROM ${BASE}
 RUN --mount=type=bind,from=build,source=/source/build,target=/built \
     apt-get update && \
-    DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends /built/headlight_*.deb && \
+    DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends /built/headlight_*.deb fonts-wqy-microhei && \
     apt-get clean && rm -rf /var/lib/apt/lists/*
 # NVIDIA's container runtime mounts its driver when "graphics" is asked for, and this file makes EGL look for it.
 RUN echo '{"file_format_version": "1.0.0", "ICD": {"library_path": "libEGL_nvidia.so.0"}}' \

@@ -8,6 +8,7 @@ find_package(fmt REQUIRED)
 find_package(glm REQUIRED)
 find_package(nlohmann_json REQUIRED)
 pkg_check_modules(system REQUIRED IMPORTED_TARGET egl expat libisal libzip)
+pkg_check_modules(fonts REQUIRED fontconfig raqm)  # only their headers: they are loaded on first use
 find_path(stb_include stb_image_write.h PATH_SUFFIXES stb REQUIRED)
 find_library(meshoptimizer_library meshoptimizer REQUIRED)
 find_file(HEADLIGHT_FONT DejaVuSans.ttf PATHS /usr/share/fonts/truetype/dejavu REQUIRED)
@@ -37,7 +38,7 @@ add_library(glad STATIC ${glad_folder}/src/gl.c)
 target_include_directories(glad SYSTEM PUBLIC ${glad_folder}/include)
 
 add_library(headlight_dependencies INTERFACE)
-target_include_directories(headlight_dependencies SYSTEM INTERFACE ${stb_include})
+target_include_directories(headlight_dependencies SYSTEM INTERFACE ${stb_include} ${fonts_INCLUDE_DIRS})
 target_compile_definitions(headlight_dependencies INTERFACE EGL_NO_X11 HEADLIGHT_ASSIMP_LIBRARY="${assimp_soname}")
 target_link_libraries(headlight_dependencies INTERFACE
   glad PkgConfig::system Threads::Threads FastFloat::fast_float fmt::fmt glm::glm nlohmann_json::nlohmann_json

@@ -2,4 +2,9 @@
 // and whether the sample is on an edge. render/passes/geometry.cpp counts them in the same way.
 const int FIRST_MAP_PLANE = 2;
 const int SHADOW_PLANE = FIRST_MAP_PLANE + GBUFFER_MAP_COUNT;
-const int GBUFFER_PLANES = SHADOW_PLANE + min(SHADOW_COUNT, 1);
+const int UV_PLANE = SHADOW_PLANE + min(SHADOW_COUNT, 1);  // last, so that a model with no use for it can ignore it
+#ifdef MODEL_READS_UV
+const int GBUFFER_PLANES = UV_PLANE + 1;
+#else
+const int GBUFFER_PLANES = UV_PLANE;
+#endif

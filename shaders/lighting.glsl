@@ -14,9 +14,10 @@ struct Point {
   Texels texels;
   vec4 visibility;  // of each light that casts shadows
   float edge;       // 1 on a face's outline
+  vec2 uv;
 };
 
-Point plain_point(vec3 position, vec3 normal) { return Point(position, normal, white_texels(), vec4(1), 0.0); }
+Point plain_point(vec3 position, vec3 normal) { return Point(position, normal, white_texels(), vec4(1), 0.0, vec2(0)); }
 
 // The light that a point reflects. Each shadowed light's share stays apart until its visibility is known.
 struct Reflected {
@@ -41,6 +42,9 @@ Surface surface_at(Point point, Material material) {
   surface.position = point.position * ambient_row().w;
   surface.n = point.normal;
   surface.v = towards_eye(point.position);
+#ifdef MODEL_READS_UV
+  surface.uv = point.uv;
+#endif
   material = with_maps(material, point.texels);
 #define COPY_INPUT(type, name, packed) surface.name = material.name;
   FOR_EACH_MODEL_INPUT(COPY_INPUT)

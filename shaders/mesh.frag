@@ -40,6 +40,9 @@ Point find_point(Material material, out float opacity) {
 #ifdef FLAT
   point.position = v_centre;
 #endif
+#ifdef MODEL_READS_UV
+  point.uv = v_mesh_uv;
+#endif
   FOR_EACH_BOUND_FACTOR_MAP(SAMPLE_MAP)
 #ifdef VERTEX_COLORS
   point.texels.kd_map *= v_color;
@@ -57,7 +60,9 @@ Point find_point(Material material, out float opacity) {
   point.visibility = visibilities(point.normal);
 #endif
 
-#if defined(ALPHA_MASK)
+#if defined(WIREFRAME)
+  alpha = point.edge;
+#elif defined(ALPHA_MASK)
   alpha = alpha < material.alpha_cutoff ? 0.0 : 1.0;
 #elif !defined(ALPHA_BLEND)
   alpha = 1.0;
@@ -100,6 +105,9 @@ void write(Point point, Material material, float opacity) {
   FOR_EACH_GBUFFER_MAP(STORE_MAP)
 #if SHADOW_COUNT > 0
   o_gbuffer[SHADOW_PLANE] = point.visibility;
+#endif
+#ifdef MODEL_READS_UV
+  o_gbuffer[UV_PLANE] = vec4(point.uv, 0, 0);
 #endif
 }
 

@@ -29,10 +29,15 @@ void main() {
 #ifdef FLAT
   point.position = v_centre = (u_to_view * vec4(a_centre, 1)).xyz;
 #endif
+#ifdef MODEL_READS_UV
+  point.uv = v_mesh_uv = a_uv;
+#endif
 #ifdef VERTEX_COLORS
   v_color = a_color;
 #ifdef ENCODED_COLORS
   v_color.rgb = unstored(a_color.rgb);
+#elif defined(LINEAR_COLORS) && !defined(SRGB)
+  v_color.rgb = linear_to_srgb(max(a_color.rgb, 0.0));
 #endif
 #endif
 #if MAP_COUNT > 0

@@ -11,6 +11,9 @@ struct Surface {
   vec3 position;  // in the scene's units
   vec3 n;         // unit normal of the side that is seen
   vec3 v;         // unit vector to the eye
+#ifdef MODEL_READS_UV
+  vec2 uv;        // the mesh's first texture coordinates, from the bottom left; 0 if it has none
+#endif
   // The material's inputs, with their maps applied: kd, ka, ks, shininess, metallic and roughness.
 #define DECLARE_INPUT(type, name, packed) type name;
   FOR_EACH_MODEL_INPUT(DECLARE_INPUT)

@@ -30,6 +30,9 @@ void main() {
   point.visibility = plane(u_gbuffer[SHADOW_PLANE]);
 #endif
 
+#ifdef MODEL_READS_UV
+  point.uv = plane(u_gbuffer[UV_PLANE]).xy;
+#endif
   // Written out, since a driver may leave a long loop rolled.
   int material = int(position_material.w);
   o_colors[0] = relit_color(point, material, 0);

@@ -10,6 +10,9 @@ flat VARYING vec3 v_centre;
 VARYING vec3 v_position;
 PER_FACE VARYING vec3 v_normal;
 
+#ifdef MODEL_READS_UV
+PER_FACE VARYING vec2 v_mesh_uv;
+#endif
 #ifdef VERTEX_COLORS
 PER_FACE VARYING vec4 v_color;
 #endif

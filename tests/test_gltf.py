@@ -7,7 +7,7 @@ import pytest
 
 from support import mesh_files, rigs
 from support.mesh_files import Gltf
-from support.program import centre, head_on, largest_difference, unit
+from support.program import centre, encode_srgb, head_on, largest_difference, unit
 
 SQUARE, HALVES = [[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]], [0, 1, 2, 0, 2, 3]
 UV = [[0, 1], [1, 1], [1, 0], [0, 0]]
@@ -90,7 +90,7 @@ def test_an_unlit_material_and_emission(headlight):
     for material in (unlit, glowing):
         picture = draw(headlight, Gltf().primitive(SQUARE, HALVES, material=material), model="phong", lights=[],
                        ambient=0)
-        assert largest_difference(picture, [51, 102, 153]) <= 1
+        assert largest_difference(picture, 255 * encode_srgb([0.2, 0.4, 0.6])) <= 1
 
 
 @pytest.mark.parametrize("double_sided", [False, True])
@@ -132,7 +132,8 @@ def test_vertex_colours_of_any_component_type(headlight, dtype, largest):
     gltf = Gltf()
     colors = gltf.accessor([np.array([0.2, 0.4, 0.6, 1]) * largest + (largest > 1) * 0.01] * 4, dtype,
                            normalized=largest > 1)
-    assert largest_difference(draw(headlight, gltf.primitive(SQUARE, HALVES, COLOR_0=colors)), [51, 102, 153]) <= 1
+    picture = draw(headlight, gltf.primitive(SQUARE, HALVES, COLOR_0=colors))
+    assert largest_difference(picture, 255 * encode_srgb([0.2, 0.4, 0.6])) <= 1
 
 
 def covered_box(picture):

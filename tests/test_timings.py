@@ -65,7 +65,7 @@ def test_compilation_is_billed_to_no_pass(headlight, options):
 def test_bench_prints_a_table_and_counts_invocations(headlight):
     scene = headlight.write("s.json", head_on({**card(), "segments": 10}, size=100, two_sided=False))
     table = headlight.run("bench", scene, "--sweep", "shading_frequency=flat,gouraud", "--runs", 4).stdout.decode()
-    assert all(word in table for word in ("min", "median", "p95", "shading_frequency=flat", "shade", "total"))
+    assert all(word in table for word in ("min", "median", "p95", "shading_frequency=flat", "shade", "triangles"))
     assert list(headlight.files()) == ["s.json", "s_shading_frequency-flat.timings.json"]
     flat, gouraud = headlight.json("s_shading_frequency-flat.timings.json")["frames"]
     assert all(each["min"] <= each["ms"] <= each["p95"] for each in [flat, *flat["passes"]])

@@ -17,7 +17,7 @@ HOSTILE = "a\n::error::b\r\x1b[2J\x9b2J\x7f##[error]c\u202e"
 def lost_texture(headlight):
     headlight.write("a.mtl", "newmtl m\nmap_Kd gone.png\n")
     headlight.write("a.obj", "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nusemtl m\nf 1/1 2/1 3/1\n")
-    return ["a.obj", "cube", "--size", 16, "--sweep", "ks=0,1"]
+    return ["a.obj", "cube", "--size", 16, "--sweep", "ke=0,0.2"]
 
 
 @pytest.mark.parametrize("command", [["render"], ["grid"], ["bench"], ["render", "-o", "{name}.gif"]])

@@ -102,8 +102,11 @@ void add_output_options(Command& command, Arguments& arguments, bool with_cells)
   command.option("-o,--output", "TEMPLATE", request.output,
                  "A .png, .jpg or .gif, or - for a PNG on standard output. It may hold {name}, {path}, "
                  "{index} and an axis's name, such as {ks}");
-  if (with_cells)
+  if (with_cells) {
     command.option("--cells", "TEMPLATE", request.cells, "Also write each cell as an image of its own");
+    command.option("--against", "IMAGE", request.against,
+                   "Show each cell's difference from IMAGE, and name the closest");
+  }
   command.option("--root", "DIR", request.root,
                  "The folder that {path} starts from; by default the working directory");
   add_timings_options(command, arguments);
@@ -152,14 +155,15 @@ void add_tolerance_options(Command& command, Arguments& arguments) {
   command.option(
       "--max-percent", "P", arguments.max_percent,
       fmt::format("An image fails when over P% of its pixels differ (default {})", defaults.max_percent));
-  command.option("--diff", "DIR", arguments.request.reference.diff_folder,
-                 "Write a heat map of each failure into DIR");
+  command.option(
+      "--diff", "DIR", arguments.request.reference.diff_folder,
+      "Write a heat map of each failure into DIR. For compare of two images it may be an image's name");
 }
 
 void add_report_option(Command& command, Arguments& arguments) {
   command.group("Output");
   command.repeatable("--report", "FILE", arguments.request.reports,
-                     "Write a report: .html, .xml (JUnit), or else Markdown");
+                     "Write a report: .html, .csv, .xml (JUnit), or else Markdown");
 }
 
 double number_option(const std::string& name, const std::string& text, double fallback, double min,

@@ -1,6 +1,4 @@
 // headlight bench
-#include <utility>
-
 #include "base/interrupt.hpp"
 #include "base/text.hpp"
 #include "cli/arguments.hpp"
@@ -14,28 +12,34 @@ namespace {
 
 constexpr int default_runs = 20;
 
+/// A row a frame: its median, least and 95th percentile times, and then each pass's median.
 std::string table_of(const Plan& plan, const RunResult& result) {
   std::size_t width = 5;
-  for (std::size_t i = 0; i < result.frames.size(); ++i)
-    width = std::max(width, plan.frame_name(result.first_frame + i).size());
-  std::string text = fmt::format("{:<{}}  {:<11} {:>10} {:>10} {:>10} {:>12} {:>12}\n", "frame", width,
-                                 "pass", "min ms", "median ms", "p95 ms", "vertices", "fragments");
+  StepTimes passes;
+  for (std::size_t i = 0; i < result.frames.size(); ++i) {
+    width = std::max(width, code_points(plan.frame_name(result.first_frame + i)).size());
+    for (const StepTime& pass : result.frames[i].passes) add_time(passes, pass.name, 0);
+  }
+  std::string text = fmt::format("{:<{}} {:>10} {:>10} {:>9} {:>9}", "frame", width, "triangles", "median ms",
+                                 "min ms", "p95 ms");
+  for (const StepTime& pass : passes) text += fmt::format(" {:>11}", pass.name);
+  text += fmt::format(" {:>10} {:>10}\n", "vertices", "fragments");
   for (std::size_t i = 0; i < result.frames.size(); ++i) {
     const FrameResult& frame = result.frames[i];
     if (!frame.statistics) continue;
     const BenchStatistics& statistics = *frame.statistics;
-    std::string name = inert(plan.frame_name(result.first_frame + i));
-    const auto add_row = [&](std::string_view pass, double min, double median, double p95) {
-      text += fmt::format("{:<{}}  {:<11} {:>10.3f} {:>10.3f} {:>10.3f}", std::exchange(name, ""), width,
-                          pass, min, median, p95);
-      if (pass == "shade" && statistics.vertices)
-        text += fmt::format(" {:>12} {:>12}", *statistics.vertices, statistics.fragments.value_or(0));
-      text += '\n';
+    text += fmt::format("{:<{}} {:>10} {:>10.3f} {:>9.3f} {:>9.3f}",
+                        inert(plan.frame_name(result.first_frame + i)), width, frame.triangles.value_or(0),
+                        total_ms(frame.passes), statistics.total_min, statistics.total_p95);
+    for (const StepTime& pass : passes) {
+      const auto own = std::find_if(frame.passes.begin(), frame.passes.end(),
+                                    [&](const StepTime& each) { return each.name == pass.name; });
+      text += own == frame.passes.end() ? fmt::format(" {:>11}", "-") : fmt::format(" {:>11.3f}", own->ms);
+    }
+    const auto count = [](const std::optional<std::uint64_t>& known) {
+      return known ? std::to_string(*known) : "-";
     };
-    for (std::size_t pass = 0; pass < frame.passes.size(); ++pass)
-      add_row(frame.passes[pass].name, statistics.min[pass].ms, frame.passes[pass].ms,
-              statistics.p95[pass].ms);
-    add_row("total", statistics.total_min, total_ms(frame.passes), statistics.total_p95);
+    text += fmt::format(" {:>10} {:>10}\n", count(statistics.vertices), count(statistics.fragments));
   }
   return text;
 }

@@ -1,10 +1,12 @@
 // headlight compare
 #include <algorithm>
+#include <utility>
 
 #include "base/input_file.hpp"
 #include "base/threads.hpp"
 #include "cli/arguments.hpp"
 #include "cli/console.hpp"
+#include "image/encode.hpp"
 #include "output/layers.hpp"
 #include "output/overwrite.hpp"
 #include "report/timings.hpp"
@@ -16,6 +18,7 @@ constexpr double default_max_slowdown = 25;
 
 struct CompareArguments : Arguments {
   std::string expected, actual, max_slowdown;
+  bool json = false;
 };
 
 /// Pairs every image on either side with its namesake, whether or not that exists.
@@ -37,6 +40,8 @@ void protect_compared_files(const std::vector<FilePair>& pairs, const Request& r
     return paths;
   });
   for (const std::string& path : request.reports) guard.require_writable({path, OutputKind::report, true});
+  if (!request.reference.diff_file.empty())
+    guard.require_writable({request.reference.diff_file, OutputKind::frame, true});
   for (const FilePair& pair : pairs) {
     if (!request.reference.diff_folder.empty())
       guard.require_writable({diff_path(fs::path(request.reference.diff_folder) / pair.name)});
@@ -56,6 +61,7 @@ Report compare_images_of(const std::vector<FilePair>& pairs, const ReferenceOpti
     try {
       if (!identify_file(pair.actual)) return;
       const Comparison comparison = compare_files(pair, options).comparison;
+      entry.difference = comparison.difference;
       if (comparison.problem.empty()) entry.status = Status::ok;
       entry.message = comparison.problem.empty() ? comparison.figures : comparison.problem;
     } catch (const Error& error) {
@@ -68,11 +74,30 @@ Report compare_images_of(const std::vector<FilePair>& pairs, const ReferenceOpti
   return report;
 }
 
+void print_outcome(const Report& report, const CompareArguments& arguments) {
+  std::vector<std::string> table;
+  std::vector<std::string> failures;
+  for (const Entry& entry : report.entries) {
+    table.push_back(fmt::format("{:<8}  {}: {}", word_for(entry.status), entry.name, entry.message));
+    if (entry.is_bad()) failures.push_back(fmt::format("{}: {}", entry.name, entry.message));
+  }
+  if (arguments.json) print_output(comparison_json(report));
+  if (arguments.quiet || arguments.json) return print_list(report.tally(), failures);
+  print_lines(table);
+  if (report.entries.size() > 1) Console(false).say(report.tally());
+  for (const Entry& entry : report.entries) {
+    if (entry.status == Status::failed) print_error(entry.message);
+  }
+}
+
 ExitStatus compare(CompareArguments arguments) {
   const std::string& expected = arguments.expected;
   const std::string& actual = arguments.actual;
   arguments.request.inputs = {expected, actual};
-  const Request request = make_request(arguments);
+  Request request = make_request(arguments);
+  if (std::string& diff = request.reference.diff_folder;
+      image_format_of(diff) && !fs::is_directory(diff) && !fs::is_directory(expected))
+    request.reference.diff_file = std::exchange(diff, "");
   const double max_slowdown =
       number_option("--max-slowdown", arguments.max_slowdown, default_max_slowdown, 0, 1e9);
   for (const std::string& path : request.inputs) require_readable(path);
@@ -95,21 +120,8 @@ ExitStatus compare(CompareArguments arguments) {
   if (report.entries.empty())
     report.entries.push_back({report.title, Status::mismatch, "there is nothing to compare"});
 
-  std::vector<std::string> table;
-  std::vector<std::string> failures;
-  for (const Entry& entry : report.entries) {
-    table.push_back(fmt::format("{:<8}  {}: {}", word_for(entry.status), entry.name, entry.message));
-    if (entry.is_bad()) failures.push_back(fmt::format("{}: {}", entry.name, entry.message));
-  }
-  if (arguments.quiet) {
-    print_list(report.tally(), failures);
-  } else {
-    print_lines(table);
-    if (report.entries.size() > 1) Console(false).say(report.tally());
-    for (const Entry& entry : report.entries) {
-      if (entry.status == Status::failed) print_error(entry.message);
-    }
-  }
+  for (std::size_t i = 0; i < report.entries.size(); ++i) report.entries[i].index = i;
+  print_outcome(report, arguments);
   for (const std::string& path : request.reports) write_report(path, report);
   return std::max(status, report.passed() ? ExitStatus::done : ExitStatus::mismatch);
 }
@@ -131,6 +143,7 @@ void add_compare_command(CLI::App& app, Action& chosen) {
       "--max-slowdown", "PERCENT", arguments->max_slowdown,
       fmt::format("Timings fail when a pass or a frame is this much slower, beyond the noise (default {})",
                   default_max_slowdown));
+  command.flag("--json", arguments->json, "Print the figures as a list in JSON");
   add_report_option(command, *arguments);
   add_quiet_option(command, *arguments);
 }

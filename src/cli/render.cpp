@@ -6,6 +6,7 @@
 #include "cli/arguments.hpp"
 #include "cli/console.hpp"
 #include "cli/records.hpp"
+#include "image/difference_sheet.hpp"
 #include "run/run.hpp"
 
 namespace headlight {
@@ -40,6 +41,9 @@ void summarise(Console& console, const Plan& plan, const RunResult& result) {
   add(compared([](const Comparison& each) { return each.problem.empty() && !each.updated; }),
       "matched the reference for {}");
   add(compared([](const Comparison& each) { return each.updated; }), "updated the reference for {}");
+  for (const auto& [frame, psnr] : result.closest)
+    console.say(
+        fmt::format("closest to {}: {} ({})", plan.request.against, plan.frame_name(frame), psnr_text(psnr)));
   if (plan.shard_images().empty()) console.say("this shard has no frames");
   if (!parts.empty())
     console.say(fmt::format("{}; took {:.2f} s{}", joined(parts, "; "), elapsed_ms() / 1000,

@@ -34,13 +34,16 @@ void read_member(const Json& json, T& owner, std::string_view key, const Place& 
   });
 }
 
-inline void read_materials(const Json& json, std::map<std::string, Material>& materials, const Place& place) {
-  if (!json.is_object()) place.expected("an object of materials by name", json);
+template <class T>
+void read_named(const Json& json, std::map<std::string, T>& items, const Place& place) {
+  if (!json.is_object())
+    place.expected(
+        std::is_same_v<T, Material> ? "an object of materials by name" : "an object of values by name", json);
   for (const auto& entry : json.items()) {
     if (entry.value().is_null() && place.null_resets) {
-      materials.erase(entry.key());
+      items.erase(entry.key());
     } else {
-      read_tree(entry.value(), materials[entry.key()], place.at(entry.key()));
+      read_tree(entry.value(), items[entry.key()], place.at(entry.key()));
     }
   }
 }
@@ -77,7 +80,7 @@ void read_tree(const Json& json, T& value, const Place& place) {
   } else if constexpr (is_a<T, std::vector>) {
     read_items(json, value, place);
   } else if constexpr (is_a<T, std::map>) {
-    read_materials(json, value, place);
+    read_named(json, value, place);
   } else if constexpr (std::is_same_v<T, MaterialUse>) {
     if (json.is_object()) return read_tree(json, value.template emplace<Material>(), place);
     if (!json.is_string()) place.expected("a material or its name", json);

@@ -46,6 +46,9 @@ struct Assignment {
       descend(value.items, words, place);
     } else if constexpr (is_a<T, std::vector>) {
       arrive(list_item(value, words, place), words.subspan(1), place.at(words[0]));
+    } else if constexpr (std::is_same_v<T, Parameters>) {
+      if (words.size() == 1) return read_named(Json{{std::string(words[0]), json}}, value, place);
+      descend(value[std::string(words[0])], words.subspan(1), place.at(words[0]));
     } else if constexpr (is_a<T, std::map>) {
       arrive(named_material(words, place), words.subspan(1), place.at(words[0]));
     } else if constexpr (std::is_same_v<T, MaterialUse>) {

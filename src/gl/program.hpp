@@ -19,6 +19,11 @@ class Program {
 
   void use() const { glUseProgram(name_); }
 
+  /// -1, which OpenGL ignores, if the program has no use for it.
+  [[nodiscard]] GLint find_uniform(const std::string& name) const {
+    return glGetUniformLocation(name_, name.c_str());
+  }
+
   // These set the program in use. `uniform` is a string literal; one that the program lacks is ignored.
   void set(const char* uniform, unsigned value) { glUniform1ui(location(uniform), value); }
   void set(const char* uniform, float value) { glUniform1f(location(uniform), value); }

@@ -8,10 +8,11 @@
 namespace headlight {
 namespace {
 
-glm::ivec4 premultiplied(const Image& image, int x, int y) {
-  const glm::ivec4 color = image.pixel(x, y);
+glm::ivec4 premultiplied(const glm::ivec4& color) {
   return color.a == 255 ? color : glm::ivec4((glm::ivec3(color) * color.a + 127) / 255, color.a);
 }
+
+glm::ivec4 premultiplied(const Image& image, int x, int y) { return premultiplied(image.pixel(x, y)); }
 
 int largest_channel(const glm::ivec4& step) {
   return std::max({std::abs(step.r), std::abs(step.g), std::abs(step.b), std::abs(step.a)});
@@ -116,6 +117,11 @@ Image heat_map(const Image& expected, const Image& actual, int level) {
     }
   }
   return map;
+}
+
+int signed_difference(Rgba expected, Rgba actual) {
+  const glm::ivec4 step = premultiplied(actual) - premultiplied(expected);
+  return std::max({step.r, step.g, step.b, step.a}, [](int a, int b) { return std::abs(a) < std::abs(b); });
 }
 
 }  // namespace headlight

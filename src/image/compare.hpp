@@ -29,4 +29,7 @@ Difference compare_images(const Image& expected, const Image& actual, int level,
 /// The expected picture in dim grey, with differing pixels from red (slightly) to white (wholly).
 Image heat_map(const Image& expected, const Image& actual, int level);
 
+/// `actual` less `expected`, in whichever channel is furthest off. Colours count as in compare_images().
+int signed_difference(Rgba expected, Rgba actual);
+
 }  // namespace headlight

@@ -28,9 +28,9 @@ void classify(Texture& texture) {
 
 }  // namespace
 
-ImageFile read_image(const std::string& path) {
-  const std::string file = read_regular_file(path);
-  const std::string_view bytes = file;
+ImageFile read_image(const std::string& path) { return decode_image(read_regular_file(path), path); }
+
+ImageFile decode_image(std::string_view bytes, const std::string& path) {
   if (const glm::ivec2 size = image_size(bytes, path); std::int64_t{size.x} * size.y > limits::image_pixels)
     throw bad_input("{}: past the limit of 2^28 pixels an image", path);
   if (is_jpeg(bytes)) return {decode_jpeg(bytes, path, 3), {}};

@@ -18,6 +18,9 @@ struct ImageFile {
 
 ImageFile read_image(const std::string& path);
 
+/// As read_image(), for the bytes of a file.
+ImageFile decode_image(std::string_view bytes, const std::string& path);
+
 struct Texture {
   Image image;                      // RGBA; empty for a Radiance .hdr
   std::vector<glm::vec3> radiance;  // for a Radiance .hdr

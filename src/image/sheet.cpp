@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "base/limits.hpp"
+#include "base/text.hpp"
 
 namespace headlight {
 namespace {
@@ -28,6 +29,19 @@ void require_within_limits(const glm::dvec2& size) {
   }
 }
 
+/// Whatever its case. In a script without spaces, a word may touch its neighbours.
+bool has_word(const std::string& text, const std::string& word) {
+  const std::string padded = " " + upper_case(text) + " ";
+  const std::string wanted = upper_case(word);
+  const auto is_letter = [&](std::size_t at) {
+    return at < padded.size() && std::isalnum(static_cast<unsigned char>(padded[at])) != 0;
+  };
+  for (std::size_t at = padded.find(wanted, 1); at != std::string::npos; at = padded.find(wanted, at + 1)) {
+    if (!is_letter(at - 1) && !is_letter(at + wanted.size())) return true;
+  }
+  return false;
+}
+
 /// Places the text round a block of cells. All lengths follow from `em`.
 class Typesetter {
  public:
@@ -42,7 +56,8 @@ class Typesetter {
   void set() {
     const float margin = 1.4F * em_;
     const int caption = design_.rows ? 0 : static_cast<int>(2.2F * em_);
-    layout_.pitch.y += caption;
+    layout_.pitch.y +=
+        caption + (design_.shows_differences ? static_cast<int>((design_.rows ? 1.9F : 1.3F) * em_) : 0);
     block_ = layout_.pitch * counts_ - design_.gap;
     left_ = std::round(margin + (design_.rows ? row_heading_width() : 0));
     y_ = margin;
@@ -59,9 +74,12 @@ class Typesetter {
     layout_.size =
         layout_.first +
         glm::ivec2(block_ + glm::round(glm::vec2(margin, design_.rows ? margin : margin - 0.8F * em_)));
+    if (design_.shows_differences) make_room_for_figures();
   }
 
  private:
+  [[nodiscard]] float width_of(const std::string& text) const { return text_width(text, em_, design_.font); }
+
   void add_line(const std::string& text, float size, Rgba ink, float space_after) {
     if (text.empty()) return;
     layout_.labels.push_back(
@@ -69,9 +87,21 @@ class Typesetter {
     y_ += (0.8F * size + space_after) * em_;
   }
 
+  void make_room_for_figures() {
+    const glm::vec2 cell = design_.cell;
+    layout_.note = {
+        "", 0.9F * em_, {cell.x / 2, cell.y + (design_.rows ? 1.0F : 2.3F) * em_}, cell_room(), light_ink};
+    layout_.bar = {"",
+                   em_,
+                   {left_ + block_.x / 2, static_cast<float>(layout_.size.y) + 0.4F * em_},
+                   std::min(0.8F * block_.x, 26 * em_),
+                   light_ink};
+    layout_.size.y += static_cast<int>(4.6F * em_);
+  }
+
   [[nodiscard]] float row_label_room() const {
     float widest = 0;
-    for (const std::string& label : design_.rows->labels) widest = std::max(widest, text_width(label, em_));
+    for (const std::string& label : design_.rows->labels) widest = std::max(widest, width_of(label));
     return std::min(widest + 1, 10 * em_);
   }
 
@@ -101,19 +131,22 @@ class Typesetter {
     for (int row = 0; row < counts_.y; ++row) {
       const std::string& text = design_.rows->labels[row];
       const glm::vec2 centre(
-          left_ - 0.6F * em_ - std::min(text_width(text, em_), room) / 2,
+          left_ - 0.6F * em_ - std::min(width_of(text), room) / 2,
           y_ + static_cast<float>(row * layout_.pitch.y) + static_cast<float>(design_.cell.y) / 2);
       layout_.labels.push_back({text, em_, centre, room, light_ink});
     }
   }
 
-  /// With the axis's name if every caption has room for it.
+  /// Each starts with the axis's name, unless the sheet shows that already or some caption has no room for
+  /// it.
   void add_captions() {
     const SheetAxis& axis = design_.columns;
-    std::string prefix = axis.name.empty() ? "" : axis.name + " = ";
-    const auto too_long = [&](const std::string& label) {
-      return text_width(prefix + label, em_) > cell_room();
-    };
+    std::string prefix = axis.name + " = ";
+    const auto names_axis = [&](const std::string& text) { return has_word(text, axis.name); };
+    if (axis.name.empty() || names_axis(design_.title) ||
+        std::all_of(axis.labels.begin(), axis.labels.end(), names_axis))
+      prefix.clear();
+    const auto too_long = [&](const std::string& label) { return width_of(prefix + label) > cell_room(); };
     if (!prefix.empty() && std::any_of(axis.labels.begin(), axis.labels.end(), too_long)) {
       prefix.clear();
       add_line(axis.name, 1.1F, strong_ink, 0.7F);
@@ -142,6 +175,8 @@ class Typesetter {
 SheetLayout lay_out(const SheetDesign& design) {
   SheetLayout layout;
   layout.cell = design.cell;
+  layout.font = design.font;
+  text_width(" ", 10, design.font);  // refuses a bad font, before anything is drawn
   layout.pitch = design.cell + design.gap;
   layout.columns = columns_of(design);
   const std::size_t rows =
@@ -156,7 +191,7 @@ SheetLayout lay_out(const SheetDesign& design) {
 
 Image blank_sheet(const SheetLayout& layout, bool transparent) {
   Image sheet(layout.size, transparent ? 4 : 3, transparent ? Rgba(0) : Rgba(255));
-  for (const Label& label : layout.labels) draw_label(sheet, label);
+  for (const Label& label : layout.labels) draw_label(sheet, label, layout.font);
   return sheet;
 }
 

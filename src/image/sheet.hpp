@@ -23,6 +23,8 @@ struct SheetDesign {
   int gap = 0;
   bool labelled = true;
   bool transparent = false;
+  std::string font = {};
+  bool shows_differences = false;  // each cell has a note below it, and the sheet a colour bar
 };
 
 struct SheetLayout {
@@ -32,6 +34,10 @@ struct SheetLayout {
   glm::ivec2 pitch{0};
   int columns = 1;
   std::vector<Label> labels;
+  std::string font = {};
+  // On a labelled sheet of differences. Their texts are left empty.
+  std::optional<Label> note = {};  // its centre is counted from a cell's corner
+  Label bar = {};                  // its room is the colour bar's width
 
   [[nodiscard]] glm::ivec2 corner(std::size_t index) const {
     return first + pitch * glm::ivec2(index % columns, index / columns);

@@ -1,4 +1,5 @@
-// Setting one line of UTF-8 text in the embedded font. `size` is the em, in pixels.
+// Setting one line of UTF-8 text in any script. `size` is the em in pixels, and `font_file` is empty for the
+// built-in font.
 #pragma once
 
 #include <string>
@@ -7,7 +8,10 @@
 
 namespace headlight {
 
-float text_width(std::string_view text, float size);
+float text_width(std::string_view text, float size, const std::string& font_file);
+
+/// The characters of `text` that no font has.
+std::u32string missing_characters(std::string_view text, const std::string& font_file);
 
 struct Label {
   std::string text;
@@ -18,6 +22,6 @@ struct Label {
   bool upwards = false;
 };
 
-void draw_label(Image& image, Label label);
+void draw_label(Image& image, Label label, const std::string& font_file = "");
 
 }  // namespace headlight

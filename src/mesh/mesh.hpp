@@ -57,6 +57,7 @@ struct Mesh {
   bool closed = false;          // every shell is closed and wound outwards
   bool one_shell = false;       // it is watertight and all of a piece
   bool colors_encoded = false;  // the file gave them as 8-bit sRGB
+  bool colors_linear = false;   // the format says that they are linear light
   bool colors_translucent = false;
 };
 

@@ -138,6 +138,7 @@ Mesh prepare(RawMesh raw, const NormalOptions& normals, std::size_t material_cou
   Mesh mesh;
   mesh.topology = raw.topology;
   mesh.colors_encoded = raw.colors_encoded;
+  mesh.colors_linear = raw.colors_linear;
   if (normals.source == NormalSource::generated) raw.vertices.normals.clear();
   raw.runs.insert(raw.runs.begin(), MaterialRun{});
   for (MaterialRun& run : raw.runs) {

@@ -73,6 +73,7 @@ struct RawMesh {
   Faces faces;  // for lines and points, only `corners` is used
   std::vector<MaterialRun> runs;
   bool colors_encoded = false;
+  bool colors_linear = false;
 
   void add_position(const glm::dvec3& position) {
     if (!origin) origin = position;

@@ -71,8 +71,9 @@ std::string other_shape(const ImageFile& expected, glm::ivec2 size, const ImageF
 }
 
 void write_heat_map(const FilePair& pair, const ReferenceOptions& options, const Image& map) {
-  write_file(diff_path(fs::path(options.diff_folder) / pair.name),
-             encode_image(map, ImageFormat::png, "diff"));
+  const std::string path =
+      options.diff_file.empty() ? diff_path(fs::path(options.diff_folder) / pair.name) : options.diff_file;
+  write_file(path, encode_image(map, image_format_of(path).value_or(ImageFormat::png), "diff"));
 }
 
 void compare_layers(const FilePair& pair, const ReferenceOptions& options, Comparison& comparison) {
@@ -80,7 +81,7 @@ void compare_layers(const FilePair& pair, const ReferenceOptions& options, Compa
                                          ? compare_arrays(pair.expected, pair.actual, options.tolerance)
                                          : compare_cameras(pair.expected, pair.actual);
   (difference.fails ? comparison.problem : comparison.figures) = difference.text;
-  if (!difference.heat_map.bytes().empty() && !options.diff_folder.empty())
+  if (!difference.heat_map.bytes().empty() && !(options.diff_folder + options.diff_file).empty())
     write_heat_map(pair, options, difference.heat_map);
 }
 
@@ -114,10 +115,11 @@ void compare_with_reference(const FilePair& pair, const ReferenceOptions& option
   }
   if (const std::string extension = extension_of(pair.actual); extension == ".npy" || extension == ".json")
     return compare_layers(pair, options, comparison);
-  if (pair.actual != "-" && read_regular_file(pair.expected) == read_regular_file(pair.actual) &&
+  if (pair.actual != "-" && options.diff_file.empty() &&
+      read_regular_file(pair.expected) == read_regular_file(pair.actual) &&
       !read_stamp(pair.actual).value_or("").empty()) {
-    comparison.difference = {0, 0, std::numeric_limits<double>::infinity(),
-                             1};  // one whole file twice: no need to decode it
+    // It is one whole file twice, so there is no need to decode it.
+    comparison.difference = {0, 0, std::numeric_limits<double>::infinity(), 1};
     return;
   }
   const ImageFile reference = read_image(pair.expected);
@@ -134,7 +136,7 @@ void compare_with_reference(const FilePair& pair, const ReferenceOptions& option
     if (pair.layout != nullptr) judge_sheet(expected, actual, pair, tolerance, verdict);
     if (reference.frames() > 1) judge_animation(reference, actual, pair, tolerance, verdict);
   }
-  if (!comparison.problem.empty() && !options.diff_folder.empty())
+  if (!options.diff_file.empty() || (!comparison.problem.empty() && !options.diff_folder.empty()))
     write_heat_map(pair, options, heat_map(expected, actual, tolerance.level));
 }
 

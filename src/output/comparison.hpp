@@ -12,6 +12,7 @@ struct ReferenceOptions {
   std::string folder;  // empty for no comparison
   bool update = false;
   std::string diff_folder;
+  std::string diff_file;  // instead of the folder, for one pair; it is written even if they match
   Tolerance tolerance;
 };
 

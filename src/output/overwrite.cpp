@@ -36,6 +36,7 @@ bool is_own_file(const Destination& destination, const std::string& real_path, s
     return holds_in_order(start, {"{\n  \"format\": ", "\n  \"device\": ", "\n  \"clock\": "});
   if (destination.kind == OutputKind::report) {
     return start.starts_with("## headlight: ") ||
+           holds_in_order(start, {"index,input,", "status,triangles,ms"}) ||
            holds_in_order(start, {"<!doctype html>", "<title>headlight: "}) ||
            holds_in_order(start, {"<?xml", "<testsuites name=\"headlight\""});
   }
@@ -53,7 +54,7 @@ bool suits_kind(const Destination& destination, const std::string& real_path) {
   const std::string extension = extension_of(real_path);
   if (destination.kind == OutputKind::frame)
     return image_format_of(real_path) || extension == extension_of(destination.path);
-  constexpr std::array texts{"", ".md", ".markdown", ".txt", ".log", ".html", ".htm", ".xml"};
+  constexpr std::array texts{"", ".md", ".markdown", ".txt", ".log", ".html", ".htm", ".xml", ".csv"};
   return std::find(texts.begin(), texts.end(), extension) != texts.end();
 }
 

@@ -42,7 +42,7 @@ std::vector<std::string> references_read_for(const Plan& plan, const PlannedImag
 
 /// Finding a mesh's textures means opening it, so a shard looks beyond its own images only if it must.
 std::vector<std::string> files_read(const Plan& plan, std::span<const PlannedImage> images) {
-  std::set<std::string> named{plan.request.input_list};
+  std::set<std::string> named{plan.request.input_list, plan.request.against};
   const SweptScene* last = nullptr;
   for (const PlannedImage& planned : images) {
     for (const std::string& path : references_read_for(plan, planned)) named.insert(path);

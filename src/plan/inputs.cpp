@@ -4,21 +4,19 @@
 #include <array>
 #include <set>
 
-#include "base/embedded.hpp"
 #include "base/input_file.hpp"
 #include "base/shared_cache.hpp"
 #include "base/text.hpp"
 #include "format/read.hpp"
 #include "mesh/load.hpp"
 #include "mesh/shapes.hpp"
+#include "plan/preview.hpp"
 #include "plan/unread_axes.hpp"
 #include "scene/validate.hpp"
 #include "scene/walk.hpp"
 
 namespace headlight {
 namespace {
-
-constexpr glm::ivec2 default_cell(256, 256);
 
 /// Mesh inputs of one format share a scene. Its mesh's path is this placeholder, followed by their extension.
 constexpr std::string_view stand_in = "<input>";
@@ -77,6 +75,8 @@ void validate_frame(const Scene& scene, const std::string& name) {
 /// Builds every frame once, so that a bad swept value is found before anything is drawn.
 void survey(SweptScene& swept) {
   std::set<std::string> files;
+  if (swept.document.grid.font) files.insert(swept.document.grid.font->path);
+  std::set<std::string> parameters;
   std::vector<LightingModel> models;
   std::vector<ModelSource> sources;
   const FormatConventions format = conventions_of(first_mesh_path(swept.document));
@@ -85,10 +85,13 @@ void survey(SweptScene& swept) {
     const Scene scene = scene_of_frame(swept, frame);
     validate_frame(scene, swept.document.sources.empty() ? "" : swept.document.sources[0]);
     for (std::string& file : files_named_in(scene)) files.insert(std::move(file));
-    if (std::find(models.begin(), models.end(), scene.lighting_model) == models.end()) {
+    const std::size_t model = std::find(models.begin(), models.end(), scene.lighting_model) - models.begin();
+    if (model == models.size()) {
       models.push_back(scene.lighting_model);
       swept.model_inputs |= sources.emplace_back(declarations_of(scene.lighting_model)).inputs();
     }
+    bind_parameters(scene.parameters, sources[model].uniforms);
+    for (const auto& parameter : scene.parameters) parameters.insert(parameter.first);
     swept.one_format = swept.one_format && conventions_of(first_mesh_path(scene)) == format;
     swept.one_size = swept.one_size && (frame == 0 || frame_size(scene) == swept.largest);
     swept.largest = glm::max(swept.largest, frame_size(scene));
@@ -102,6 +105,7 @@ void survey(SweptScene& swept) {
   std::erase_if(files, [](const std::string& path) { return path.starts_with(stand_in); });
   swept.files.assign(files.begin(), files.end());
   swept.hash = hash.value();
+  refuse_undeclared_parameters(parameters, sources);
   refuse_unread_axes(swept.axes, sources);
 }
 
@@ -120,7 +124,7 @@ std::vector<std::string> idle_options(const SweptScene& swept, const Request& re
 }
 
 std::shared_ptr<const SweptScene> make_swept_scene(Document document, const Request& request) {
-  if (request.grid && !document.output.size) document.output.size.set({default_cell});
+  if (request.grid && !document.output.size) document.output.size.set({request.cell_size});
   for (const Setting& setting : request.settings) {
     if (setting.key == "sweep") {
       patch_document(document, fmt::format(R"({{"sweep": {}}})", json_text(*setting.value)), {"-D", ""});
@@ -146,23 +150,6 @@ std::shared_ptr<const SweptScene> make_swept_scene(Document document, const Requ
   survey(*swept);
   swept->warnings = idle_options(*swept, request);
   return swept;
-}
-
-/// A contact sheet shows its inputs as thumbnails would; a sweep gets lights that leave room for highlights.
-Document preview_document(const Request& request) {
-  Document document;
-  const auto apply = [&](const char* file) {
-    patch_document(document, embedded_file(file), {"the preview scene", ""});
-  };
-  apply("configs/preview.json");
-  if (request.grid && (request.inputs.size() == 1 || !request.sweeps.empty()))
-    apply("configs/preview-grid.json");
-  std::set<std::string> keys;
-  for (const Setting& setting : request.settings) keys.insert(setting.key);
-  for (const Sweep& sweep : request.sweeps) keys.insert(sweep.key->items[0]);
-  if (keys.contains("camera.position") || keys.contains("camera.pose")) apply("configs/preview-own-eye.json");
-  document.extends.reset();
-  return document;
 }
 
 class InputResolver {

@@ -5,6 +5,7 @@
 #include "base/hash.hpp"
 #include "base/input_file.hpp"
 #include "base/text.hpp"
+#include "image/decode.hpp"
 #include "output/layers.hpp"
 #include "plan/planned_images.hpp"
 #include "plan/sheet_design.hpp"
@@ -19,6 +20,15 @@ std::string timings_path(const Plan& plan) {
     if (!planned.output.path.empty()) return fs::path(planned.output.path).replace_extension(".timings.json");
   }
   return "";
+}
+
+void require_size_of_against(const Plan& plan) {
+  const glm::ivec2 size = plan.against->size();
+  for (const Input& input : plan.inputs) {
+    if (input.swept && (!input.swept->one_size || input.swept->largest != size))
+      throw bad_input("--against: {0} is {1} x {2}, so every cell must be too; give --size {1}x{2}",
+                      plan.request.against, size.x, size.y);
+  }
 }
 
 }  // namespace
@@ -82,7 +92,13 @@ std::vector<OutputName> Plan::files_of(const PlannedImage& planned) const {
 Plan make_plan(Request request) {
   Plan plan;
   plan.request = std::move(request);
+  if (!plan.request.against.empty()) {
+    plan.against =
+        std::make_shared<Image>(decode_image(read_file(plan.request.against), plan.request.against).image);
+    plan.request.cell_size = plan.against->size();
+  }
   plan.inputs = resolve_inputs(plan.request);
+  if (plan.against) require_size_of_against(plan);
   resolve_paths(plan);
   if (plan.request.grid) share_axes(plan);
   Hash hash;

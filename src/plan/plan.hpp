@@ -34,7 +34,8 @@ struct Plan {
   std::vector<OutputName> cells;  // by frame, with --cells; empty for an input with an error
   std::size_t first_image = 0;    // this shard's
   std::size_t end_image = 0;
-  std::string timings;  // empty for none
+  std::shared_ptr<const Image> against;  // with --against
+  std::string timings;                   // empty for none
   std::string hash;
 
   [[nodiscard]] std::span<const PlannedImage> shard_images() const {

@@ -25,6 +25,8 @@ struct Request {
 
   std::string output;
   std::string cells;
+  std::string against;        // the image that a grid's cells are compared with
+  glm::ivec2 cell_size{256};  // where the scene gives no size
   std::string root;
   std::string timings;  // empty for the default name
   bool no_timings = false;

@@ -59,6 +59,8 @@ std::vector<SheetAxis> grid_axes(const Plan& plan) {
 SheetDesign sheet_design(const Plan& plan, const PlannedImage& planned) {
   const Grid& grid = first_good(plan).swept->document.grid;
   SheetDesign design{grid.title, "", {}, {}, grid.columns, {}, grid.gap, grid.labels, false};
+  if (grid.font) design.font = grid.font->path;
+  design.shows_differences = plan.against != nullptr;
   for (const Input& input : plan.inputs_of(planned)) {
     design.cell = glm::max(design.cell, input.swept->largest);
     design.transparent = design.transparent || input.swept->transparent;

@@ -12,6 +12,7 @@ namespace {
 bool may_act(std::string_view key, const ModelSource& model) {
   std::vector<std::string_view> words = split(key, '.');
   while (words.size() > 1 && parse_number(words.back())) words.pop_back();
+  if (words[0] == "parameters" || (words[0] == "lights" && words.back() == "marker")) return true;
   const std::string_view last = words.back();
   if (last == "ambient") return model.reads("light.ambient");
   if (words[0] == "lights" && last == "specular") return model.reads("light.specular");
@@ -48,6 +49,20 @@ void refuse_unread_axes(const std::vector<Axis>& axes, const std::vector<ModelSo
         "{}: the axis \"{}\" would change nothing, because the lighting model {} does not read it; sweep "
         "another key or change lighting_model",
         axis.origin.name, axis.name, models[0].name);
+  }
+}
+
+void refuse_undeclared_parameters(const std::set<std::string>& names,
+                                  const std::vector<ModelSource>& models) {
+  std::vector<std::string> declared;
+  for (const ModelSource& model : models) {
+    if (model.name.empty()) return;  // its file is bad, which its frames will say
+    for (const auto& uniform : model.uniforms) declared.push_back(uniform.first);
+  }
+  for (const std::string& name : names) {
+    if (std::count(declared.begin(), declared.end(), name) == 0)
+      throw bad_input("parameters: the lighting model {} declares no uniform {}; {}", models[0].name,
+                      excerpt(name), suggestion(name, declared));
   }
 }
 

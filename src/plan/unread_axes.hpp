@@ -9,4 +9,7 @@ namespace headlight {
 /// Throws for an axis that sets only what each of `models` declares that it does not read.
 void refuse_unread_axes(const std::vector<Axis>& axes, const std::vector<ModelSource>& models);
 
+/// A sweep over models may set a parameter that only one of them has.
+void refuse_undeclared_parameters(const std::set<std::string>& names, const std::vector<ModelSource>& models);
+
 }  // namespace headlight

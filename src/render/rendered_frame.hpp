@@ -28,6 +28,7 @@ struct RenderedFrame {
   std::vector<std::uint32_t> ids;
   Image normals;
 
+  std::size_t triangles = 0;  // of the scene, before any culling
   FrameTimes times;
   Invocations invocations;
   BlankReason blank_reason;  // has a text only if nothing is visible

@@ -4,6 +4,7 @@
 #include "gl/context.hpp"
 #include "render/passes/layers.hpp"
 #include "render/passes/shade.hpp"
+#include "render/world/markers.hpp"
 
 namespace headlight {
 namespace {
@@ -47,23 +48,25 @@ void Renderer::finish() {
 
 void Renderer::draw(const Scene& scene, const Assets& assets, const RenderOptions& options,
                     const Result& result) {
-  const World world = build_world(scene, assets);
+  World world = build_world(scene, assets);
   bounds_.update(world.meshes);
   device_.resources.drop_unused();
   const glm::ivec2 size = frame_size(scene);
   result->view = fit_view(scene.camera, bounds_.all(), size);
   result->image = Image(size, has_backdrop(scene, Backdrop::transparent) ? 4 : 3);
-  result->blank_reason =
-      why_nothing_is_visible(world, result->view, size);  // dropped if the picture is not blank
+  // The reason is dropped later if the picture is not blank.
+  result->blank_reason = why_nothing_is_visible(world, result->view, size);
+  result->triangles = world.triangles;
   result->warnings = world.warnings;
 
-  const Frame frame{scene, world, result->view, static_cast<float>(bounds_.all().radius), result->times};
+  const View view = add_light_markers(world, scene, bounds_.all(), result->view);
+  const Frame frame{scene, world, view, static_cast<float>(bounds_.all().radius), result->times};
   const EnvironmentMaps environment = environment_pass_.run(device_, frame, assets);
   const Lighting lighting(frame, assets.lighting_model, environment,
                           shadow_pass_.run(device_, frame, bounds_, options.redraw_shadows));
   if (!options.sharing || !try_to_relight(frame, lighting, *options.sharing, result))
     draw_in_full(frame, lighting, options.count_invocations, result);
-  draw_layers(frame, options.layers, result);
+  draw_layers({scene, world, result->view, frame.unit, frame.times}, options.layers, result);
 }
 
 /// Culling does work that the driver would otherwise do, so its time counts towards the `pass` that it
@@ -86,8 +89,10 @@ bool Renderer::try_to_relight(const Frame& frame, const Lighting& lighting, cons
                               const Result& result) {
   const MapSet maps =
       gbuffer_maps_for(frame.world.materials, sharing.model_inputs | lighting.shaders.model->inputs());
-  if (!can_relight(frame.scene, frame.world.materials, maps)) return false;
-  if (const Relighter::Contents contents(sharing.run, frame.world.srgb, maps); !relighter_.holds(contents))
+  const bool uv = lighting.shaders.model->reads("uv");
+  if (!can_relight(frame.scene, frame.world.materials, maps, uv)) return false;
+  if (const Relighter::Contents contents{sharing.run, frame.world.srgb, maps, uv};
+      !relighter_.holds(contents))
     relighter_.rasterise(frame, lighting,
                          make_tile(frame, {{0, 0}, frame_size(frame.scene)}, Shader::geometry, "geometry"),
                          contents);

@@ -203,7 +203,7 @@ std::string html_report(const Report& report) {
                          : "warned",
       report.verdict(), report.tally(), report.device.empty() ? "" : ", on " + markup_escaped(report.device),
       failures_section(report), warnings, unused_section(report), gallery_section(report),
-      chart_section(report));
+      plot_section(report) + chart_section(report));
   std::string page(embedded_file("src/report/report.html"));
   for (const auto& [mark, text] :
        {std::pair<std::string_view, const std::string&>{"<!--body-->", body}, {"<!--title-->", title}}) {

@@ -69,7 +69,8 @@ Report report_of_run(const Plan& plan, const RunResult& result) {
                 result.device ? result.device->renderer : "",
                 {},
                 result.unused_references,
-                plan.request.reference.tolerance.level};
+                plan.request.reference.tolerance.level,
+                &plan};
   if (report.title.empty())
     report.title = plan.inputs.size() == 1 ? first.argument : counted(plan.inputs.size(), "input");
   for (const PlannedImage& planned : plan.shard_images()) {
@@ -77,6 +78,9 @@ Report report_of_run(const Plan& plan, const RunResult& result) {
       const FrameResult& frame = result.frames[index - result.first_frame];
       Entry& entry = report.entries.emplace_back(Entry{plan.frame_name(index), frame.status, frame.message});
       entry.warnings = frame.warnings;
+      entry.index = index;
+      entry.triangles = frame.triangles;
+      report.is_benchmark = report.is_benchmark || frame.statistics;
       for (const StepTime& pass : frame.passes) entry.passes.emplace_back(pass.name, pass.ms);
       if (frame.status == Status::failed || frame.status == Status::pending || frame.statistics ||
           planned.output.path == "-")
@@ -92,6 +96,7 @@ Report report_of_run(const Plan& plan, const RunResult& result) {
 void write_report(const std::string& path, const Report& report) {
   const std::string extension = extension_of(path);
   if (extension == ".html" || extension == ".htm") return write_file(path, html_report(report));
+  if (extension == ".csv") return write_file(path, csv_report(report));
   write_file(path, extension == ".xml" ? junit_report(report) : markdown_report(report));
 }
 

@@ -1,4 +1,4 @@
-// What a run or a comparison has to tell, and its three written forms.
+// What a run or a comparison has to tell, and its written forms.
 #pragma once
 
 #include "plan/plan.hpp"
@@ -15,6 +15,9 @@ struct Entry {
   std::string expected = {};  // that file's reference
   std::vector<std::pair<std::string, double>> passes = {};
   std::shared_ptr<const std::vector<std::string>> warnings = nullptr;
+  std::size_t index = 0;  // of the frame in its plan, or of the row in a comparison
+  std::optional<std::size_t> triangles = {};
+  std::optional<Difference> difference = {};  // of two images that were compared
 
   [[nodiscard]] bool is_bad() const { return status == Status::failed || status == Status::mismatch; }
   [[nodiscard]] double ms() const;
@@ -26,6 +29,8 @@ struct Report {
   std::vector<Entry> entries;
   std::vector<std::string> unused_references;
   int tolerance_level = Tolerance{}.level;
+  const Plan* plan = nullptr;  // whose frames the entries are; null for a comparison
+  bool is_benchmark = false;
 
   /// Such as "62 ok, 2 mismatch".
   [[nodiscard]] std::string tally() const;
@@ -43,12 +48,19 @@ struct Report {
 
 Report report_of_run(const Plan& plan, const RunResult& result);
 
-/// By the extension: .html, .xml for JUnit, and anything else Markdown.
+/// By the extension: .html, .csv, .xml for JUnit, and anything else Markdown.
 void write_report(const std::string& path, const Report& report);
 
+std::string csv_report(const Report& report);
 std::string html_report(const Report& report);
 std::string junit_report(const Report& report);
 std::string markdown_report(const Report& report);
+
+/// For compare --json: a list with each entry's files and figures.
+std::string comparison_json(const Report& report);
+
+/// An HTML section that plots a benchmark's times against its first numeric axis; empty if it has none.
+std::string plot_section(const Report& report);
 
 /// For XML and HTML, in text and in quoted attributes.
 std::string markup_escaped(std::string_view text);

@@ -24,6 +24,7 @@ std::optional<Json> restore_earlier(Json& frame) {
   frame.erase("earlier");
   if (frame["status"] == "skipped") frame["status"] = "ok";
   for (const char* key : {"ms", "passes", "cpu"}) frame[key] = earlier[key];
+  if (earlier.contains("triangles")) frame["triangles"] = earlier["triangles"];
   return earlier;
 }
 

@@ -42,6 +42,7 @@ std::map<std::size_t, std::string> earlier_measurements(const std::string& path,
     if (!value.value("passes", Json()).empty() && !value.contains("runs")) {
       measured = source;
       for (const char* name : {"ms", "passes", "cpu"}) measured[name] = value.at(name);
+      if (value.contains("triangles")) measured["triangles"] = value["triangles"];
     }
     if (!measured.is_null()) measurements[value.at("index")] = json_text(measured);
     return false;
@@ -62,6 +63,7 @@ std::string frame_text(const Plan& plan, const PlannedImage& planned, std::size_
                                  index, quoted_text(plan.input_of(index).argument),
                                  has_output ? quoted_text(planned.output.path) : "null",
                                  word_for(frame.status), total_ms(frame.passes));
+  if (frame.triangles) text += fmt::format(R"(, "triangles": {})", *frame.triangles);
   if (statistics != nullptr) {
     text += fmt::format(R"(, "min": {:.6f}, "p95": {:.6f}, "runs": {})", statistics->total_min,
                         statistics->total_p95, statistics->runs);

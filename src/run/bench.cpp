@@ -67,7 +67,9 @@ void measure_all(Renderer& renderer, const Plan& plan, int runs, RunLog& log) {
       try {
         const Scene scene = plan.scene(frame);
         loaded = loader.request(scene);
-        log.warn_of_frame(frame, build_world(scene, loaded->get().assets).warnings);
+        const World world = build_world(scene, loaded->get().assets);
+        log.warn_of_frame(frame, world.warnings);
+        log.set_triangles(frame, world.triangles);
         const auto statistics = std::make_shared<BenchStatistics>();
         statistics->runs = runs;
         log.add_times(frame, measure(renderer, scene, loaded->get().assets, *statistics), {}, statistics);

@@ -1,10 +1,13 @@
 #include "run/image_assembler.hpp"
 
 #include "base/hash.hpp"
+#include "base/input_file.hpp"
+#include "image/difference_sheet.hpp"
 #include "image/encode.hpp"
 #include "output/layers.hpp"
 #include "plan/sheet_design.hpp"
 #include "run/references.hpp"
+#include "run/sheet_warnings.hpp"
 
 namespace headlight {
 
@@ -29,6 +32,7 @@ void ImageAssembler::add(std::size_t frame, const Scene& scene, const RenderedFr
                          std::uint64_t inputs_hash) {
   if (rendered.failure) return fail(frame, *rendered.failure);
   log_.add_times(frame, rendered.times.passes, rendered.times.cpu);
+  log_.set_triangles(frame, rendered.triangles);
   Stamp stamp{inputs_hash};
   if (!rendered.warnings.empty()) stamp.warned = Warned::of_files;
   if (!rendered.blank_reason.text.empty()) stamp.warned = Warned::of_picture;
@@ -102,10 +106,25 @@ void ImageAssembler::count_as_done(std::size_t frame, const std::optional<Stamp>
   }
 }
 
+void ImageAssembler::compare_cells() {
+  std::sort(failed_.begin(), failed_.end());
+  std::vector<std::size_t> drawn;
+  for (std::size_t index = 0; index < planned_.count; ++index) {
+    if (!std::binary_search(failed_.begin(), failed_.end(), index)) drawn.push_back(index);
+  }
+  const ClosestCell closest = show_differences(sheet_, *layout_, drawn, *plan_.against);
+  log_.add_closest(planned_.first + closest.index, closest.psnr);
+}
+
 void ImageAssembler::write_sheet_or_animation() {
   std::optional<Stamp> stamp;
   if (failed_.empty()) stamp = combined_stamp(plan_, planned_, stamps_);
   if (planned_.kind == PlannedImage::Kind::sheet) {
+    const std::vector<std::string> warnings =
+        warnings_about(sheet_, sheet_design(plan_, planned_), *layout_, failed_.empty());
+    log_.warn_of_sheet(planned_, warnings);
+    if (stamp && !warnings.empty()) stamp->warned = Warned::of_picture;
+    if (plan_.against) compare_cells();
     for (const std::size_t index : failed_) place_cell(index, failed_cell(layout_->cell));
     return write_image(planned_.output, sheet_, stamp, planned_.first, planned_.count);
   }
@@ -130,6 +149,8 @@ Stamp combined_stamp(const Plan& plan, const PlannedImage& planned, const std::v
     const SheetLayout layout = lay_out(sheet_design(plan, planned));
     hash.add_value(layout.size).add_value(layout.pitch);
     for (const Label& label : layout.labels) hash.add(label.text);
+    if (!layout.font.empty()) hash.add(read_regular_file(layout.font));
+    if (plan.against) hash.add(plan.request.against);
   }
   return {hash.value(), 0, warned};
 }

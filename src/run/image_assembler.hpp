@@ -26,6 +26,7 @@ class ImageAssembler {
                    std::size_t first, std::size_t count);
   void place_cell(std::size_t index, const Image& image);
   void count_as_done(std::size_t frame, const std::optional<Stamp>& stamp);
+  void compare_cells();
   void write_sheet_or_animation();
 
   const Plan& plan_;

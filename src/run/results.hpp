@@ -33,7 +33,8 @@ struct BenchStatistics {
 
 struct FrameResult {
   Status status = Status::pending;
-  std::string message;  // why it failed or mismatched
+  std::string message;                   // why it failed or mismatched
+  std::optional<std::size_t> triangles;  // if it was drawn
   StepTimes passes;
   StepTimes cpu;
   std::shared_ptr<const BenchStatistics> statistics;
@@ -49,7 +50,8 @@ struct RunResult {
   std::vector<FrameResult> frames;                // this shard's
   std::map<std::string, Comparison> comparisons;  // by the actual image's path
   std::vector<std::string> unused_references;
-  std::optional<Error> fatal;  // what stopped the run
+  std::map<std::size_t, double> closest;  // with --against: each sheet's closest frame, and its PSNR
+  std::optional<Error> fatal;             // what stopped the run
   ExitStatus status = ExitStatus::done;
 
   [[nodiscard]] std::size_t count(Status wanted) const {

@@ -48,7 +48,7 @@ void repeat_warnings(const Plan& plan, const PlannedImage& planned, AssetLoader&
 
 std::vector<std::uint8_t> find_finished(const Plan& plan) {
   std::vector<std::uint8_t> finished(plan.shard_images().size());
-  if (!plan.request.resume) return finished;
+  if (!plan.request.resume || plan.against) return finished;  // the closest cell is found only by drawing
   SharedCache<std::uint64_t> cache;
   std::mutex mutex;
   // The latest digests are held, so that a file is hashed once however many frames read it.

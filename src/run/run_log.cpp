@@ -44,6 +44,26 @@ void RunLog::warn_of_frame(std::size_t frame, std::vector<std::string> warnings,
   if (strict) throw bad_input("{} (an error under --strict)", joined(warnings, "; "));
 }
 
+void RunLog::warn_of_sheet(const PlannedImage& sheet, const std::vector<std::string>& warnings) {
+  if (warnings.empty()) return;
+  // No other thread writes to the frames of a sheet that is finished.
+  const auto& own = result_.frames[sheet.first - result_.first_frame].warnings;
+  std::vector<std::string> all = own ? *own : std::vector<std::string>();
+  const bool blank = !all.empty() && all.back().starts_with("nothing is visible");  // which explains the rest
+  all.insert(all.end(), warnings.begin(), warnings.end());
+  if (!blank) warn_of_frame(sheet.first, all);
+}
+
+void RunLog::set_triangles(std::size_t frame, std::size_t triangles) {
+  const std::scoped_lock lock(mutex_);
+  result_.frames[frame - result_.first_frame].triangles = triangles;
+}
+
+void RunLog::add_closest(std::size_t frame, double psnr) {
+  const std::scoped_lock lock(mutex_);
+  result_.closest[frame] = psnr;
+}
+
 void RunLog::advance() {
   const std::scoped_lock lock(mutex_);
   observer_.progress(++done_, failed_, result_.frames.size());

@@ -33,8 +33,13 @@ class RunLog {
   void advance();
   void add_times(std::size_t frame, const StepTimes& passes, const StepTimes& cpu,
                  std::shared_ptr<const BenchStatistics> statistics = nullptr);
+  void set_triangles(std::size_t frame, std::size_t triangles);
+  void add_closest(std::size_t frame, double psnr);
   void add_setup(std::string_view name, double ms);
   void set_device(const DeviceInfo& device, bool gpu_clock);
+
+  /// As warn_of_frame(), for a sheet as a whole. The warnings are recorded with its first frame's own.
+  void warn_of_sheet(const PlannedImage& sheet, const std::vector<std::string>& warnings);
 
   // A frame's status only ever gets worse.
   void mark(std::size_t first, std::size_t count, Status status);

@@ -64,7 +64,8 @@ template <> struct Table<Light> {
     field("attenuation", &Light::attenuation, "Constant, linear and quadratic fall-off with distance.", non_negative),
     field("cutoff", &Light::cutoff, "Half angle of a spot light's cone, in degrees; 180 is no cone.", {0, 180}),
     field("exponent", &Light::exponent, "How quickly a spot light fades away from its axis.", non_negative),
-    field("shadow", &Light::shadow, "Whether it casts shadows; at most 4 lights can.")};
+    field("shadow", &Light::shadow, "Whether it casts shadows; at most 4 lights can."),
+    field("marker", &Light::marker, "Draws the light in its diffuse colour: a ball, or an arrow if it is directional. The camera does not fit it, it casts no shadow, and it is in no layer.")};
 };
 
 template <> struct Table<Material> {
@@ -90,7 +91,8 @@ template <> struct Table<Object> {
     field("fit", &Object::fit, "First centre the mesh and scale it into the unit sphere."),
     field("normals", &Object::normals, "Whether to use the mesh's own normals, where it has them."),
     field("crease_angle", &Object::crease_angle, "Generated normals smooth over faces within this many degrees of each other.", {0, 180}),
-    field("edges", &Object::edges, "Outlines the faces in this colour. Children inherit it.", non_negative),
+    field("edges", &Object::edges, "Outlines the faces in this colour; with opacity 0, a wireframe. Children inherit it.", non_negative),
+    field("point_size", &Object::point_size, "The width of a point cloud's points, in pixels. Fitted by default. Children inherit it.", {0.25, 32}),
     field("children", &Object::children, "Objects that move with this one.")};
 };
 
@@ -109,6 +111,7 @@ template <> struct Table<Grid> {
   static constexpr std::string_view name = "grid";
   static constexpr std::tuple rows{
     field("title", &Grid::title, "The sheet's heading."),
+    field("font", &Grid::font, "A font file for the sheet's text. Characters that it lacks come from the built-in font, and then from the system's."),
     field("labels", &Grid::labels, "Whether to draw the title, axis names, values and margins."),
     field("gap", &Grid::gap, "Pixels between cells.", {0, 1000}),
     field("columns", &Grid::columns, "Where a sheet of one axis wraps. By default, up to 6 cells make a row, and more a square.", {1, limits::image_side})};
@@ -118,6 +121,7 @@ template <> struct Table<Scene> {
   static constexpr std::string_view name = "scene";
   static constexpr std::tuple rows{
     field("lighting_model", &Scene::lighting_model, "A built-in model, or a .glsl file. auto is pbr if the first object is a glTF, and else blinn-phong."),
+    field("parameters", &Scene::parameters, "Values for the uniforms that your own lighting model declares, by name."),
     field("shading_frequency", &Scene::shading_frequency, "Where the model is evaluated: at each sample, vertex or face."),
     field("ambient", &Scene::ambient, "Light that comes from everywhere.", non_negative),
     field("local_viewer", &Scene::local_viewer, "If false, every point is seen along the camera's axis, as by default in classic OpenGL."),

@@ -24,6 +24,7 @@ enum class Automatic { by_format };
 enum class Layer { depth, id, normal, mask, camera };
 
 using LightingModel = std::variant<BuiltInModel, FilePath>;
+using Parameters = std::map<std::string, OneOrMany<double>>;
 using UpDirection = std::variant<Automatic, glm::dvec3>;
 using MeshSource = std::variant<Shape, FilePath>;
 using Background = std::variant<Backdrop, Color>;
@@ -70,6 +71,7 @@ struct Light {
   double cutoff = 45;
   double exponent = 0;
   bool shadow = false;
+  bool marker = false;
   bool operator==(const Light&) const = default;
 };
 
@@ -86,6 +88,7 @@ struct Object {
   NormalSource normals = NormalSource::file;
   double crease_angle = 40;
   std::optional<Color> edges;
+  std::optional<double> point_size;
   std::vector<Object> children;
   bool operator==(const Object&) const = default;
 };
@@ -102,6 +105,7 @@ struct Output {
 
 struct Grid {
   std::string title;
+  std::optional<FilePath> font;
   bool labels = true;
   int gap = 4;
   std::optional<int> columns;
@@ -116,6 +120,7 @@ inline Light default_light() {
 
 struct Scene {
   LightingModel lighting_model = BuiltInModel::blinn_phong;
+  Parameters parameters;
   Frequency shading_frequency = Frequency::phong;
   Color ambient = grey(0.15);
   bool local_viewer = true;

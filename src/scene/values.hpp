@@ -9,7 +9,8 @@ namespace headlight {
 
 struct Color {
   glm::dvec3 value{0};
-  bool hex = false;  // typed as "#rrggbb", which `gamma: srgb` decodes
+  bool hex = false;     // typed as "#rrggbb", which `gamma: srgb` decodes
+  bool linear = false;  // a mesh file says that it is linear light, which `gamma: none` encodes
   bool operator==(const Color&) const = default;
 };
 

@@ -31,7 +31,8 @@ CHOICES = {
 def write_files(headlight, random):
     for name in IMAGES:
         headlight.write(name, random.integers(40, 256, (4, 8, 4 if name == "c.png" else 3)))
-    headlight.write("own.glsl", (ROOT / "configs/models/toon.glsl").read_text())
+    headlight.write("own.glsl", (ROOT / "configs/models/toon.glsl").read_text().replace("* band,", "* band * UV,")
+                    .replace("UV", "(0.6 + 0.4 * surface.uv.x)"))
     headlight.write("includes.glsl", INCLUDES_PBR)
     headlight.write("cloud.ply", ply(unit(random.normal(size=(200, 3))) * 0.5, []))
     gltf = Gltf()

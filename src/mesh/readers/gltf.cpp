@@ -217,6 +217,7 @@ class SceneReader {
     });
     each("TEXCOORD_0", [&](const glm::dvec2& uv, std::size_t) { vertices.uv.emplace_back(uv.x, 1 - uv.y); });
     each("TEXCOORD_1", [&](const glm::dvec2& uv, std::size_t) { vertices.uv2.emplace_back(uv.x, 1 - uv.y); });
+    mesh.colors_linear = true;
     each("COLOR_0", [&](const glm::dvec4& color, std::size_t) { vertices.colors.emplace_back(color); });
   }
 

@@ -66,10 +66,10 @@ class MaterialReader {
       material.metallic.set(0);
       material.roughness.set(std::clamp(1 - number_or(member(older, "glossinessFactor"), 1), 0.4, 1.0));
     }
-    material.kd.set({base});
+    material.kd.set({base, false, true});
     const auto& strength =
         member(extension(source.extensions, "KHR_materials_emissive_strength"), "emissiveStrength");
-    material.ke.set({vector_of(source.emissiveFactor, glm::dvec4(0)) * number_or(strength, 1)});
+    material.ke.set({vector_of(source.emissiveFactor, glm::dvec4(0)) * number_or(strength, 1), false, true});
     material.ke_map = map_of(source.emissiveTexture);
     material.normal_map = map_of(source.normalTexture);
     material.normal_scale = source.normalTexture.scale;

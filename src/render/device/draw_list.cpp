@@ -27,6 +27,7 @@ ShaderVariant variant_for(const Frame& frame, const Primitive& primitive, Shader
   FeatureSet features =
       material_features(material, scene) |
       feature_if(material.vertex_colors && mesh.colors_encoded, encoded_colors) |
+      feature_if(material.vertex_colors && mesh.colors_linear, linear_colors) |
       feature_if(frequency == Frequency::flat, flat) |
       feature_if(frequency != Frequency::phong && lights_samples(shader), lit_at_vertices) |
       feature_if(faces && scene.two_sided && primitive.side == Side::both, flip_back_faces) |
@@ -38,6 +39,7 @@ ShaderVariant variant_for(const Frame& frame, const Primitive& primitive, Shader
   if (shader == Shader::layers || shader == Shader::shadow) {
     features &= feature_set(lines_or_points, points, discards, alpha_mask, alpha_blend) |
                 feature_if(has_alpha, vertex_colors) |
+                (material.wireframe ? feature_set(edges, wireframe) : 0) |
                 (needs_normals ? feature_set(flat, flip_back_faces) : 0);
   }
   const MapSet maps = wanted_maps | (has_alpha ? alpha_maps : 0) |
@@ -74,9 +76,14 @@ MaterialBinding bind_material(ResourceCache& resources, const ResolvedMaterial& 
 
 /// In pixels. A point is about as wide as the spacing that the points would have on a surface of the mesh's
 /// size.
-double stroke_width(const Frame& frame, const Mesh& mesh, const glm::dmat4& to_view) {
+double stroke_width(const Frame& frame, const Primitive& primitive, const glm::dmat4& to_view) {
+  constexpr double all_edge =
+      1e9;  // so a marker has its edges' colour all over, whatever the model and the term
+  if (primitive.is_marker) return all_edge;
+  const Mesh& mesh = *frame.world.meshes[primitive.placed].mesh;
   const double shorter_side = std::min(frame_size(frame.scene).x, frame_size(frame.scene).y);
   if (mesh.topology != Topology::points) return std::max(1.2, shorter_side / 600);
+  if (primitive.point_size) return *primitive.point_size;
   const View& view = frame.view;
   const double radius = mesh.radius * glm::length(glm::dvec3(to_view[0]));
   const double across = 2 * radius * view.focal.y / (view.orthographic ? 1 : std::max(-to_view[3].z, radius));
@@ -89,7 +96,7 @@ DrawUniforms uniforms_for(const Frame& frame, const Primitive& primitive, Shader
   const PlacedMesh& placed = frame.world.meshes[primitive.placed];
   const glm::dmat4 to_view = world_to_view * placed.to_world;
   DrawUniforms uniforms;
-  uniforms.stroke = static_cast<float>(antialias * stroke_width(frame, *placed.mesh, to_view));
+  uniforms.stroke = static_cast<float>(antialias * stroke_width(frame, primitive, to_view));
   if (shader == Shader::shadow) return uniforms;  // without the camera, so that a map outlasts a move of it
   uniforms.normal_sign = primitive.side == Side::back ? -1 : 1;
   uniforms.to_view = glm::scale(glm::dmat4(1), glm::dvec3(1.0 / frame.unit)) * to_view;
@@ -123,6 +130,7 @@ std::vector<DrawRange> list_ranges(const Frame& frame, Shader shader) {
   const glm::dmat4 world_to_view = glm::inverse(frame.view.camera_to_world);
   std::vector<DrawRange> ranges;
   for (const Primitive& primitive : frame.world.primitives) {
+    if (primitive.is_marker && (shader == Shader::shadow || shader == Shader::layers)) continue;
     Side side = primitive.side;
     if (shader == Shader::shadow) {  // both sides block light, and one draw does for both
       if (side == Side::back) continue;

@@ -15,6 +15,20 @@ std::string shadow_macros(const std::vector<ShadowMap>& shadows) {
   return text + "\n";
 }
 
+void set_parameter(const Program& program, const ParameterValue& parameter) {
+  const GLint location = program.find_uniform(parameter.name);
+  const auto set = [&](const auto& setters, const auto& value) {
+    setters.at(parameter.components - 1)(location, 1, &value[0]);
+  };
+  if (parameter.scalar == 'f') {
+    set(std::array{glUniform1fv, glUniform2fv, glUniform3fv, glUniform4fv}, glm::vec4(parameter.value));
+  } else if (parameter.scalar == 'u') {
+    set(std::array{glUniform1uiv, glUniform2uiv, glUniform3uiv, glUniform4uiv}, glm::uvec4(parameter.value));
+  } else {
+    set(std::array{glUniform1iv, glUniform2iv, glUniform3iv, glUniform4iv}, glm::ivec4(parameter.value));
+  }
+}
+
 }  // namespace
 
 Lighting::Lighting(const Frame& frame, std::shared_ptr<const ModelSource> model,
@@ -22,6 +36,7 @@ Lighting::Lighting(const Frame& frame, std::shared_ptr<const ModelSource> model,
     : shaders(frame.scene, frame.world.srgb, std::move(model), shadow_macros(shadows)),
       ambient_and_unit_(working_color(frame.scene.ambient, frame.world.srgb), frame.unit),
       lights_(pack_lights(frame.scene, frame.world.srgb, frame.view, frame.unit)),
+      parameters_(bind_parameters(frame.scene.parameters, shaders.model->uniforms)),
       environment_(environment),
       shadows_(std::move(shadows)) {}
 
@@ -38,6 +53,7 @@ void Lighting::use_with(Program& program) const {
   program.use();
   program.set("u_ambient", ambient_and_unit_);
   program.set("u_lights", lights_);
+  for (const ParameterValue& parameter : parameters_) set_parameter(program, parameter);
   program.set("u_view_to_environment", environment_.from_view);
   glBindTextureUnit(environment_unit, environment_.sharp);
   glBindSampler(environment_unit, environment_.sampler);

@@ -53,6 +53,7 @@ class Lighting {
  private:
   glm::vec4 ambient_and_unit_;
   std::vector<glm::vec4> lights_;
+  std::vector<ParameterValue> parameters_;
   EnvironmentMaps environment_;
   std::vector<ShadowMap> shadows_;
 };

@@ -4,18 +4,18 @@
 
 namespace headlight {
 
-std::size_t count_gbuffer_planes(const Scene& scene, MapSet maps) {
+std::size_t count_gbuffer_planes(const Scene& scene, MapSet maps, bool uv) {
   const auto casts_shadows = [](const Light& light) { return light.enabled && light.shadow; };
-  return 2 + std::popcount(maps) +
+  return (uv ? 3 : 2) + std::popcount(maps) +
          (std::any_of(scene.lights.begin(), scene.lights.end(), casts_shadows) ? 1 : 0);
 }
 
 void geometry_pass(RenderDevice& device, const Frame& frame, const Lighting& lighting, const Tile& tile,
                    MapSet maps, Target& gbuffer, Target& picture) {
+  const std::size_t planes = count_gbuffer_planes(frame.scene, maps, lighting.shaders.model->reads("uv"));
   device.upload(frame.times, [&] {
     picture.reserve(tile.samples(), {GL_RGBA8}, true);
-    gbuffer.reserve(tile.samples(), std::vector<GLenum>(count_gbuffer_planes(frame.scene, maps), GL_RGBA32F),
-                    false);
+    gbuffer.reserve(tile.samples(), std::vector<GLenum>(planes, GL_RGBA32F), false);
     gbuffer.share_depth(picture);
   });
   DrawList list = prepare_draws(device, frame, lighting, tile, Shader::geometry, maps);

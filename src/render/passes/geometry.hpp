@@ -5,8 +5,8 @@
 
 namespace headlight {
 
-/// The planes of a G-buffer: position, normal, one for each of `maps`, and one for any shadows.
-std::size_t count_gbuffer_planes(const Scene& scene, MapSet maps);
+/// The planes of a G-buffer: position, normal, one for each of `maps`, one for any shadows, and one for `uv`.
+std::size_t count_gbuffer_planes(const Scene& scene, MapSet maps, bool uv);
 
 /// Draws into `gbuffer`, with the background and the depth in `picture`. It makes both large enough.
 void geometry_pass(RenderDevice& device, const Frame& frame, const Lighting& lighting, const Tile& tile,

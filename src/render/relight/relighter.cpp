@@ -23,8 +23,7 @@ bool suits_a_group(const Scene& scene, InputSet inputs) {
 
 void Relighter::rasterise(const Frame& frame, const Lighting& lighting, const Tile& tile,
                           const Contents& contents) {
-  if (!tile.rect.empty())
-    geometry_pass(device_, frame, lighting, tile, std::get<2>(contents), gbuffer_, picture_);
+  if (!tile.rect.empty()) geometry_pass(device_, frame, lighting, tile, contents.maps, gbuffer_, picture_);
   tile_ = {{{0, 0}, frame_size(frame.scene)}, tile.rect, tile.antialias, background_color(frame.scene)};
   group_has_background_ = false;
   contents_ = contents;
@@ -43,7 +42,7 @@ void Relighter::add(const Frame& frame, const Lighting& lighting, std::optional<
                           feature_if(places > 1, Feature::frame_group);
     for (const ResolvedMaterial& material : materials) features |= material_features(material, frame.scene);
     const ShaderVariant variant{Shader::relight, features, inputs, gbuffer_maps_for(materials, inputs),
-                                std::get<2>(*contents_)};
+                                contents_->maps};
     waiting_ = {&device_.programs.get(lighting.shaders, variant),
                 place ? &group_target(frame.times) : &picture_,
                 lighting,

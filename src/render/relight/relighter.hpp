@@ -12,14 +12,21 @@ namespace headlight {
 
 class Relighter {
  public:
-  /// All that decides a G-buffer: the run of frames, whether its maps are decoded as sRGB, and which it
-  /// holds.
-  using Contents = std::tuple<std::size_t, bool, MapSet>;
+  /// All that decides a G-buffer.
+  struct Contents {
+    std::size_t run;
+    bool srgb;  // its maps are decoded
+    MapSet maps;
+    bool uv;
+  };
 
   /// `picture` keeps the background and the depth. Call forget() before anything else draws into it.
   Relighter(RenderDevice& device, Target& picture) : device_(device), picture_(picture) {}
 
-  [[nodiscard]] bool holds(const Contents& contents) const { return contents_ == contents; }
+  [[nodiscard]] bool holds(const Contents& wanted) const {
+    return contents_ && contents_->run == wanted.run && contents_->srgb == wanted.srgb &&
+           contents_->maps == wanted.maps && (contents_->uv || !wanted.uv);
+  }
   void forget() { contents_.reset(); }
 
   void rasterise(const Frame& frame, const Lighting& lighting, const Tile& tile, const Contents& contents);

@@ -43,11 +43,12 @@ void forget_lighting(Scene& scene) {
   scene.lighting_model = {};
   scene.ambient = {};
   scene.term = {};
-  std::vector<Light> shadows;
+  scene.parameters = {};
+  std::vector<Light> geometry;
   for (const Light* light : enabled_lights(scene)) {
-    if (light->shadow) shadows.push_back(shadow_of(*light));
+    if (light->marker || light->shadow) geometry.push_back(light->marker ? *light : shadow_of(*light));
   }
-  scene.lights = shadows;
+  scene.lights = geometry;
 }
 
 /// The scene's own materials, which may show that it cannot be relit before any mesh is loaded.
@@ -78,11 +79,12 @@ MapSet gbuffer_maps_for(std::span<const ResolvedMaterial> materials, InputSet in
   return present == 0 ? 0 : present & factor_maps & maps_of(inputs | inputs_read_by(Reader::lighting));
 }
 
-bool can_relight(const Scene& scene, std::span<const ResolvedMaterial> materials, MapSet gbuffer_maps) {
+bool can_relight(const Scene& scene, std::span<const ResolvedMaterial> materials, MapSet gbuffer_maps,
+                 bool uv) {
   constexpr std::size_t most_planes = 8;  // the draw buffers that every driver has
   constexpr std::size_t most_bytes = std::size_t{640} << 20;
   const glm::ivec2 samples = frame_size(scene) * scene.output.antialias;
-  const std::size_t planes = count_gbuffer_planes(scene, gbuffer_maps);
+  const std::size_t planes = count_gbuffer_planes(scene, gbuffer_maps, uv);
   if (scene.shading_frequency == Frequency::gouraud || std::max(samples.x, samples.y) > tile_samples ||
       planes > most_planes || sizeof(glm::vec4) * samples.x * samples.y * planes > most_bytes)
     return false;

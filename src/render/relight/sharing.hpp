@@ -24,7 +24,8 @@ SharedWork work_shared_by(const Scene& a, const Scene& b);
 MapSet gbuffer_maps_for(std::span<const ResolvedMaterial> materials, InputSet inputs);
 
 /// The one test of whether relighting gives the picture that the shade pass would.
-bool can_relight(const Scene& scene, std::span<const ResolvedMaterial> materials, MapSet gbuffer_maps);
+bool can_relight(const Scene& scene, std::span<const ResolvedMaterial> materials, MapSet gbuffer_maps,
+                 bool uv = false);
 
 /// What a frame shares with its neighbours in the plan.
 struct Sharing {

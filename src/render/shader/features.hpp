@@ -9,7 +9,9 @@ namespace headlight {
 enum class Feature : std::uint8_t {
   vertex_colors,
   encoded_colors,  // the vertex colours are sRGB bytes
+  linear_colors,   // the vertex colours are linear light
   edges,
+  wireframe,  // only the edges are drawn
   flat,
   lit_at_vertices,
   flip_back_faces,
@@ -27,10 +29,9 @@ enum class Feature : std::uint8_t {
 
 /// In the enumerators' order.
 inline constexpr std::array feature_macros{
-    "VERTEX_COLORS",   "ENCODED_COLORS",  "EDGES",           "FLAT",
-    "LIT_AT_VERTICES", "FLIP_BACK_FACES", "LINES_OR_POINTS", "POINTS",
-    "ALPHA_MASK",      "ALPHA_BLEND",     "TRANSLUCENT",     "DISCARDS",
-    "UNLIT_MATERIAL",  "REFLECTIVE",      "MANY_MATERIALS",  "FRAME_GROUP"};
+    "VERTEX_COLORS",   "ENCODED_COLORS",  "LINEAR_COLORS",   "EDGES",      "WIREFRAME",      "FLAT",
+    "LIT_AT_VERTICES", "FLIP_BACK_FACES", "LINES_OR_POINTS", "POINTS",     "ALPHA_MASK",     "ALPHA_BLEND",
+    "TRANSLUCENT",     "DISCARDS",        "UNLIT_MATERIAL",  "REFLECTIVE", "MANY_MATERIALS", "FRAME_GROUP"};
 
 using FeatureSet = std::uint64_t;
 
@@ -46,7 +47,7 @@ inline FeatureSet material_features(const ResolvedMaterial& material, const Scen
   using enum Feature;
   const Material& values = material.values;
   return feature_if(material.vertex_colors, vertex_colors) | feature_if(values.edges.has_value(), edges) |
-         feature_if(values.unlit, unlit_material) |
+         feature_if(material.wireframe, wireframe) | feature_if(values.unlit, unlit_material) |
          feature_if(scene.environment && values.reflectivity, reflective) |
          feature_if(material.alpha == AlphaMode::mask, alpha_mask) |
          feature_if(material.alpha == AlphaMode::blend, alpha_blend) |

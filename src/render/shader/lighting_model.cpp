@@ -13,7 +13,7 @@ namespace {
 
 /// Reads the declarations of `text` into `model`. Returns whether it has a "reads" line.
 bool read_declarations(std::string_view text, ModelSource& model) {
-  std::vector<std::string> readable{"environment", "light.ambient", "light.diffuse", "light.specular"};
+  std::vector<std::string> readable{"uv", "environment", "light.ambient", "light.diffuse", "light.specular"};
   for_each_row(inputs_read_by(Reader::model),
                [&](std::size_t row) { readable.emplace_back(material_inputs[row].key); });
   bool lists_reads = false;
@@ -56,6 +56,7 @@ std::shared_ptr<const ModelSource> load_lighting_model(const LightingModel& chos
     model->text = with_includes(own_text, model_first_line);
     if (model->text.find("shade") == std::string::npos)
       throw bad_input("a lighting model must define Terms shade(Surface surface, Light light)");
+    model->uniforms = find_uniforms(model->text);
     model->declared_reads.emplace();
     read_declarations(model->text, *model);
     // What an included file reads says nothing about the code that is wrapped round it.

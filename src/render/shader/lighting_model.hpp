@@ -3,6 +3,7 @@
 
 #include <set>
 
+#include "render/shader/parameters.hpp"
 #include "scene/material_inputs.hpp"
 #include "scene/scene.hpp"
 
@@ -12,6 +13,7 @@ struct ModelSource {
   std::string name;  // a built-in model's word, or the file's path
   bool is_built_in = false;
   std::string text;  // with its includes in place
+  DeclaredUniforms uniforms;
 
   /// Its default gamma is sRGB, its highlights take a metal's colour, and its default grid is metallic x
   /// roughness.
@@ -20,7 +22,7 @@ struct ModelSource {
   /// The words of its "reads" lines. A model whose own file has no such line is given everything.
   std::optional<std::set<std::string, std::less<>>> declared_reads;
 
-  /// `word` is a material input's key, "environment", or a light's colour, such as "light.specular".
+  /// `word` is a material input's key, "uv", "environment", or a light's colour, such as "light.specular".
   [[nodiscard]] bool reads(std::string_view word) const {
     return !declared_reads || declared_reads->contains(word);
   }

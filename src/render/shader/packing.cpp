@@ -68,8 +68,11 @@ std::string light_macros(const Scene& scene) {
 }
 
 glm::vec3 working_color(const Color& color, bool srgb) {
-  if (!color.hex || !srgb) return color.value;
-  return glm::convertSRGBToLinear(color.value);
+  if (color.hex && srgb) return glm::convertSRGBToLinear(color.value);
+  if (!color.linear || srgb) return color.value;
+  const double excess =
+      std::max({color.value.r, color.value.g, color.value.b, 1.0});  // GLM would clamp it away
+  return glm::convertLinearToSRGB(color.value / excess, 2.4) * std::pow(excess, 1 / 2.4);
 }
 
 std::vector<glm::vec4> pack_lights(const Scene& scene, bool srgb, const View& view, double unit) {

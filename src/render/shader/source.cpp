@@ -42,12 +42,17 @@ FrameShaders::FrameShaders(const Scene& scene, bool srgb, std::shared_ptr<const 
         {"TWO_SIDED", scene.two_sided},
         {"SRGB", srgb},
         {"PHYSICALLY_BASED", model->physically_based},
+        {"MODEL_READS_UV", model->reads("uv")},
         {"MODEL_READS_ENVIRONMENT", model->reads("environment")},
         {"ENVIRONMENT", scene.environment.has_value()},
         {"ENVIRONMENT_CUBE", scene.environment && scene.environment->items.size() == 6}}) {
     if (holds) macros += fmt::format("#define {}\n", name);
   }
-  hash = Hash().add(macros).add(model->text).value();
+  // A program keeps a uniform's last value, so frames that leave one at its default need a program of their
+  // own.
+  Hash all = Hash().add(macros).add(model->text);
+  for (const auto& parameter : scene.parameters) all.add(parameter.first);
+  hash = all.value();
 }
 
 std::pair<std::string, std::string> assemble_shaders(const FrameShaders& frame, const ShaderVariant& variant,

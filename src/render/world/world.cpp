@@ -17,7 +17,17 @@ struct Inheritance {
   const Material* material = nullptr;
   const Material* back_material = nullptr;
   std::optional<Color> edges = {};
+  std::optional<double> point_size = {};
 };
+
+void outline(ResolvedMaterial& material, const Color& color) {
+  material.values.edges = color;
+  if (material.values.opacity.value > 0) return;
+  material.wireframe = true;
+  material.values.opacity.value = 1;
+  material.values.front_only = false;
+  material.alpha = AlphaMode::ignore;
+}
 
 class WorldBuilder {
  public:
@@ -41,6 +51,7 @@ class WorldBuilder {
     if (object.material) inherited.material = &material_of(scene_, *object.material);
     if (object.back_material) inherited.back_material = &material_of(scene_, *object.back_material);
     if (object.edges) inherited.edges = object.edges;
+    if (object.point_size) inherited.point_size = object.point_size;
     if (object.mesh) add_asset(object, assets_.meshes[next_asset_++], inherited);
     for (const Object& child : object.children) add_object(child, inherited);
   }
@@ -69,10 +80,16 @@ class WorldBuilder {
     const bool faces = mesh.topology == Topology::faces;
     const std::size_t first = world_.primitives.size();
     bool solid = mesh.closed;
+    world_.triangles += faces ? mesh.indices.size() / 3 : 0;
     for (const Part& part : mesh.parts) {
       const Material* own = part.material >= 0 ? &asset.materials[part.material] : nullptr;
-      Primitive primitive{placed, &part, find_material(mesh, own, inherited.material, inherited.edges),
-                          Side::both, last_id_};
+      Primitive primitive{placed,
+                          &part,
+                          find_material(mesh, own, inherited.material, inherited.edges),
+                          Side::both,
+                          last_id_,
+                          false,
+                          inherited.point_size};
       const ResolvedMaterial& material = world_.materials[primitive.material];
       solid = solid && material.is_solid();
       const bool own_back = scene_.two_sided && inherited.back_material != nullptr;
@@ -100,7 +117,7 @@ class WorldBuilder {
     const auto [entry, is_new] = known_materials_.try_emplace({own, chosen, traits}, world_.materials.size());
     if (!is_new) return entry->second;
     world_.materials.push_back(resolve(mesh, own, chosen));
-    if (faces) world_.materials.back().values.edges = edges;
+    if (faces && edges) outline(world_.materials.back(), *edges);
     if (chosen != nullptr && vertices.uv.empty()) {
       for_each_map(*chosen, [&](const Map& map) {
         world_.warnings.push_back(map.path + " is left off a mesh that has no texture coordinates");

@@ -18,12 +18,15 @@ struct ResolvedMaterial {
   std::vector<BoundMap> maps = {};  // those that can be drawn, in the table's order
   MapSet map_set = 0;
   bool vertex_colors = false;
+  bool wireframe = false;  // it has edges and was given opacity 0, so its edges alone are drawn, opaque
   AlphaMode alpha = AlphaMode::ignore;  // `ignore` also where nothing has any alpha
 
   /// Null if it has no such map.
   [[nodiscard]] const BoundMap* find_map(std::string_view key) const;
   [[nodiscard]] bool is_translucent() const { return alpha == AlphaMode::blend || values.opacity.value < 1; }
-  [[nodiscard]] bool is_solid() const { return !is_translucent() && alpha == AlphaMode::ignore; }
+  [[nodiscard]] bool is_solid() const {
+    return !is_translucent() && alpha == AlphaMode::ignore && !wireframe;
+  }
 };
 
 struct PlacedMesh {
@@ -42,12 +45,15 @@ struct Primitive {
   Side side = Side::both;
   std::uint32_t object_id = 0;
   bool hides_its_back = false;  // its mesh is closed and wholly opaque
+  std::optional<double> point_size = {};
+  bool is_marker = false;  // it stands for a light, and is only in the picture
 };
 
 struct World {
   std::vector<PlacedMesh> meshes;
   std::vector<ResolvedMaterial> materials;
   std::vector<Primitive> primitives;
+  std::size_t triangles = 0;          // of the scene's objects
   bool srgb = false;                  // the scene's gamma, or else its lighting model's
   std::vector<std::string> warnings;  // about what the scene and its files ask for and cannot get
 
