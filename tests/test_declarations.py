@@ -45,3 +45,10 @@ def test_the_preview_is_its_scene_file(headlight, extension, up, lighting_model)
     from_file = [mesh, "--size", 48, "--scene", ROOT / "configs/preview.json"]
     assert (preview == headlight.draw(*from_file)).all()
     assert (preview == headlight.draw(*from_file, "--up", up, "-D", f"lighting_model={lighting_model}")).all()
+
+
+@pytest.mark.parametrize("ending", ["\r\n", "\r"])
+def test_a_model_may_be_saved_with_any_line_ending_and_indentation(headlight, ending):
+    lines = ["// mine", "  #pragma\theadlight  physically_based // sRGB", FLAT_KD]
+    own = headlight.write("mine.glsl", ending.join(lines))
+    assert centre(headlight.draw(head_on(card(kd=0.2), lighting_model=own))).tolist() == [124] * 3

@@ -18,10 +18,11 @@ bool read_declarations(std::string_view text, ModelSource& model) {
                [&](std::size_t row) { readable.emplace_back(material_inputs[row].key); });
   bool lists_reads = false;
   for (const std::string_view line : split(text, '\n')) {
-    if (!line.starts_with("#pragma headlight ")) continue;
+    if (!trimmed(line).starts_with("#pragma")) continue;
     std::istringstream words{std::string(line.substr(0, line.find("//")))};
     std::string word;
-    words >> word >> word >> word;
+    if (!(words >> word >> word) || word != "headlight") continue;
+    words >> word;
     if (word == "physically_based") {
       model.physically_based = true;
       continue;
@@ -47,6 +48,7 @@ std::shared_ptr<const ModelSource> load_lighting_model(const LightingModel& chos
   if (const auto* file = std::get_if<FilePath>(&chosen)) {
     model->name = file->path;
     own_text = utf8_text(read_regular_file(file->path), file->path);
+    own_text = replaced(replaced(own_text, "\r\n", "\n"), "\r", "\n");
   } else {
     model->name = word_for(std::get<BuiltInModel>(chosen));
     model->is_built_in = true;

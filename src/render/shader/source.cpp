@@ -16,11 +16,11 @@ std::string with_includes(std::string_view source, int first_line, std::string_v
   int next_line = first_line;
   for (std::string_view line : split(source, '\n')) {
     ++next_line;
-    if (!line.starts_with(directive)) {
+    if (!trimmed(line).starts_with(directive)) {
       text.append(line) += '\n';
       continue;
     }
-    line.remove_prefix(directive.size());
+    line = trimmed(line).substr(directive.size());
     const std::string file(line.substr(0, line.find('"')));
     text += file == "MODEL" ? std::string(model) : with_includes(embedded_file("shaders/" + file), 1, model);
     text += fmt::format("#line {}\n", next_line);
