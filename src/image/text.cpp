@@ -64,12 +64,12 @@ void blend(Image& image, glm::ivec2 at, Rgba color, float coverage) {
   image.set_pixel(at.x, at.y, glm::round(glm::vec4(mixed, 255 * (coverage + shown))));
 }
 
-/// The scripts from Hebrew to Vedic, and the Hebrew and Arabic presentation forms, join or reorder their
-/// letters.
+/// Combining accents must be placed on their letter. The scripts from Hebrew to Vedic, and the Hebrew and
+/// Arabic presentation forms, join or reorder their letters.
 bool needs_shaping(std::string_view text, const std::string& font_file) {
   const std::u32string characters = code_points(text);
   return !font_file.empty() || std::any_of(characters.begin(), characters.end(), [](char32_t c) {
-    return (c >= 0x590 && c < 0x1D00) || (c >= 0xFB1D && c < 0xFF00) ||
+    return (c >= 0x300 && c < 0x370) || (c >= 0x590 && c < 0x1D00) || (c >= 0xFB1D && c < 0xFF00) ||
            (c > '~' && stbtt_FindGlyphIndex(&font(), static_cast<int>(c)) == 0);
   });
 }
