@@ -5,8 +5,8 @@
 
 namespace headlight {
 
-/// Keeps freed memory for reuse, and uses huge pages where they are cheap. Otherwise a short run spends much of
-/// its time faulting in the driver's buffers; docs/performance.md has the gain. Call it first of all.
+/// Keeps freed memory for reuse, and uses huge pages where they are cheap. Otherwise a short run spends much
+/// of its time faulting in the driver's buffers; docs/performance.md has the gain. Call it first of all.
 void prepare_heap();
 
 /// Maps the pages that the next `bytes` of allocations will get, so that an idle core takes their faults.

@@ -55,7 +55,8 @@ TEST_CASE("no triangle that covers a sample is culled, and most of the others ar
   std::vector<glm::vec2> corners;
   for (int i = 0; i < 3000; ++i) {
     const glm::vec2 centre{place(random), place(random)};
-    for (int corner = 0; corner < 3; ++corner) corners.push_back(centre + glm::vec2{offset(random), offset(random)});
+    for (int corner = 0; corner < 3; ++corner)
+      corners.push_back(centre + glm::vec2{offset(random), offset(random)});
   }
   const std::set<std::size_t> survivors = kept(corners, Side::both);
   std::size_t visible = 0;

@@ -14,12 +14,15 @@ namespace {
 Mesh folded(float degrees, float width, double crease_angle) {
   const float angle = glm::radians(degrees);
   RawMesh raw;
-  raw.vertices.positions = {{0, 0, 0}, {0, 1, 0}, {-1, 0, 0}, width * glm::vec3(std::cos(angle), 0, -std::sin(angle))};
+  raw.vertices.positions = {
+      {0, 0, 0}, {0, 1, 0}, {-1, 0, 0}, width * glm::vec3(std::cos(angle), 0, -std::sin(angle))};
   raw.faces.corners = {0, 1, 2, 1, 0, 3};
   return prepare(raw, {NormalSource::file, crease_angle}, 0);
 }
 
-glm::vec3 normal_at(const Mesh& mesh, std::size_t corner) { return mesh.vertices.normals[mesh.indices[corner]]; }
+glm::vec3 normal_at(const Mesh& mesh, std::size_t corner) {
+  return mesh.vertices.normals[mesh.indices[corner]];
+}
 
 TEST_CASE("within the crease angle, a normal is the mean of its faces' by area") {
   const glm::vec3 second(0.5, 0, std::sqrt(0.75));
@@ -46,7 +49,8 @@ TEST_CASE("a file's normals become unit length, or zero where they have no direc
 }
 
 TEST_CASE("a face is reversed if all its normals point out of its back") {
-  const Vertices vertices{{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}, std::vector<glm::vec3>(3, {0, 0, -1}), {}, {}, {}, {}};
+  const Vertices vertices{
+      {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}, std::vector<glm::vec3>(3, {0, 0, -1}), {}, {}, {}, {}};
   Faces faces{{0, 1, 2, 0, 2, 1}, {}};
   rewind_against_normals(faces, vertices);
   CHECK(area_vector(faces[0], vertices.positions).z == -1);

@@ -10,7 +10,8 @@ namespace {
 
 Scene scene_with(std::string_view patch = "{}") {
   Document document;
-  patch_document(document, R"({"objects": [{"mesh": "sphere", "material": {"ks": 0.5}}], "lights": [{}]})", {});
+  patch_document(document, R"({"objects": [{"mesh": "sphere", "material": {"ks": 0.5}}], "lights": [{}]})",
+                 {});
   patch_document(document, patch, {});
   return static_cast<const Scene&>(document);
 }

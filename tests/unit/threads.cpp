@@ -27,7 +27,8 @@ TEST_CASE("ranges cover each item once, also when they are nested in jobs") {
 
 TEST_CASE("of several exceptions, that of the lowest index is rethrown") {
   const auto throw_from_seven = [](std::size_t index) {
-    if (index == 7) std::this_thread::sleep_for(std::chrono::milliseconds(20));  // so that it is not the first
+    if (index == 7)
+      std::this_thread::sleep_for(std::chrono::milliseconds(20));  // so that it is not the first
     if (index >= 7) throw std::runtime_error(std::to_string(index));
   };
   CHECK_THROWS_WITH(parallel_for(100, throw_from_seven), "7");
