@@ -34,6 +34,12 @@ struct XmlVisit {
   static void end(void* user, const char* /*name*/) { --static_cast<XmlVisit*>(user)->depth; }
 };
 
+// Newer versions of expat deprecate this function for a 64-bit one, which Debian 12 lacks.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+XML_Size current_line(XML_Parser parser) { return XML_GetCurrentLineNumber(parser); }
+#pragma GCC diagnostic pop
+
 }  // namespace
 
 std::string_view XmlElement::operator[](std::string_view attribute) const {
@@ -101,7 +107,7 @@ void Package::read_xml(std::string_view part, const std::function<void(const Xml
     const Error error =
         state.error.value_or(bad_input("{}", XML_ErrorString(XML_GetErrorCode(parser.get()))));
     throw Error(error.status(), fmt::format("{}: {}: line {}: {}", file_.path, part,
-                                            XML_GetCurrentLineNumber(parser.get()), error.what()));
+                                            current_line(parser.get()), error.what()));
   };
   stream(part, parse);
   parse({});

@@ -1,5 +1,6 @@
 #include "render/shader/lighting_model.hpp"
 
+#include <algorithm>
 #include <sstream>
 
 #include "base/embedded.hpp"
