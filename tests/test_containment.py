@@ -162,3 +162,9 @@ def test_saving_over_an_input_fails_at_most_its_own_frame(headlight, jobs):
     message = process.communicate()[1]
     assert process.returncode == 2 and "a.obj changed while it was being read" in message
     assert {"cube.png", "torus.png"} <= set(headlight.files()) and "a.png" not in headlight.files()
+
+
+@pytest.mark.parametrize("magic", [b"P5", b"P6"])
+def test_a_pnm_of_16_bits_is_refused_since_its_decoder_would_show_other_memory(headlight, magic):
+    image = headlight.write("a.ppm", magic + b"\n2 2\n65535\n" + bytes(24))
+    assert "16 bits" in headlight.error("check", "cube", "-D", f"kd_map={image}")
