@@ -43,6 +43,9 @@ set_source_files_properties(${unhurried} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:R
 set_source_files_properties(src/image/stb_decoder.cpp PROPERTIES
   COMPILE_OPTIONS "-fwrapv;-ftrivial-auto-var-init=pattern;-fno-sanitize=nonnull-attribute")
 
+# UBSan's check of a virtual table needs a pipe, and the helper process may open none.
+set_source_files_properties(src/mesh/decoders/draco.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=vptr)
+
 file(GLOB commands CONFIGURE_DEPENDS src/cli/*.cpp)
 add_executable(headlight ${commands})
 target_link_libraries(headlight PRIVATE headlight_core CLI11::CLI11)
