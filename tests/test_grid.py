@@ -60,6 +60,13 @@ def test_a_grid_with_maps_three_lights_and_a_shadow_rasterises_once(headlight, a
     assert counts == {"shadow": 1, "geometry": 1, "relight": 4, "shade": 0}
 
 
+def test_a_change_of_model_loads_and_uploads_nothing_again(headlight):
+    # The first model has more frames than the queue holds, so its files are loaded before the second's are asked for.
+    frames = headlight.timings("grid", headlight.write("s.json", RICH), "--size", 16, "-j", 1, "--sweep",
+                               "lighting_model=lambert,phong", "--sweep", "lights.2.position.0=-2:2:16")["frames"]
+    assert ["shadow" in passes(frame) for frame in frames] == [True] + 31 * [False]
+
+
 @pytest.mark.parametrize("key, values", [("lights.0.position.0", [-2, 2]), ("uv_scale", [1, 3]),
                                          ("two_sided", ["false", "true"]),
                                          ("camera.azimuth", [0, 40]), ("shading_frequency", ["flat", "phong"])])

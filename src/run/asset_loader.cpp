@@ -72,12 +72,13 @@ void decode_all(const AssetLoader::TextureFiles& textures, const std::string& ow
   parallel_for(files.size(), [&](std::size_t i) { files[i]->get().decoded->prepare(); });
 }
 
-/// Returns the digest of the texture's file. Throws if it could not be decoded.
-std::uint64_t add_texture(const std::string& path, Lazy<AssetLoader::TextureFile>& file, Assets& assets) {
-  const SharedLazy<AssetLoader::DecodedTexture>& decoded = file.get().decoded;
-  const Texture& texture = decoded->get().texture;
-  assets.textures[path] = {decoded, &texture};
-  return decoded->get().digest;
+/// Returns the digest of the texture's file. Throws if it could not be decoded. The assets hold `file`
+/// itself, since that is what the cache finds for the next frame.
+std::uint64_t add_texture(const std::string& path, const SharedLazy<AssetLoader::TextureFile>& file,
+                          Assets& assets) {
+  const AssetLoader::DecodedTexture& decoded = file->get().decoded->get();
+  assets.textures[path] = {file, &decoded.texture};
+  return decoded.digest;
 }
 
 /// A mesh is still drawn when one of its own textures cannot be.
@@ -87,7 +88,7 @@ void add_textures_and_warnings(const std::string& mesh_path, const AssetLoader::
   for (const auto& [path, file] : mesh.textures) {
     std::uint64_t digest = 0;
     try {
-      digest = add_texture(path, *file, loaded.assets);
+      digest = add_texture(path, file, loaded.assets);
     } catch (const Error& error) {
       if (error.status() != ExitStatus::bad_input) throw;
       warnings.push_back(fmt::format("{}: drawn without a texture: {}", mesh_path, error.what()));
@@ -126,7 +127,7 @@ struct FrameFiles {
     decode_all(all_textures, textures.empty() && distinct.size() == 1 ? distinct[0].first : "the scene");
     for (const auto& [path, mesh] : distinct) add_textures_and_warnings(path, *mesh, loaded);
     for (const auto& [path, file] : textures)
-      loaded.digests[path] = digest_with(add_texture(path, *file, loaded.assets), {});
+      loaded.digests[path] = digest_with(add_texture(path, file, loaded.assets), {});
     require_matching_faces(environment, loaded.assets);
     loaded.assets.lighting_model = load_lighting_model(lighting_model);
     if (const auto* file = std::get_if<FilePath>(&lighting_model))
