@@ -49,6 +49,17 @@ def test_a_character_that_no_font_has_gives_a_warning(headlight):
     assert "no font has" in headlight.error(*arguments, "--strict")
 
 
+@pytest.mark.parametrize("places, alike", [("9,8", False), ("9,0", True)])
+def test_blank_cells_silence_only_the_warning_that_they_are_alike(headlight, places, alike):
+    headlight.write("a.json", head_on(card(), lighting_model="unlit"))
+    said = headlight.run("grid", "a.json", "--sweep", f"objects.0.translate.0={places}", "--sweep", "kd=0.5,0.5001",
+                         "-D", "grid.title=a\U0010FFF0", "--timings", "t.json").stderr
+    assert said.count("nothing is visible") == 1 and "no font has U+10FFF0" in said
+    assert ("all alike" in said) == alike
+    own, of_sheet = headlight.json("t.json")["frames"][0]["warnings"][:2]
+    assert own.startswith("nothing is visible") and of_sheet.startswith("no font has")
+
+
 @pytest.mark.parametrize("content", [None, b"not a font"])
 def test_a_bad_font_is_refused_by_name(headlight, content):
     if content:

@@ -1,5 +1,7 @@
 #include "run/image_assembler.hpp"
 
+#include <algorithm>
+
 #include "base/hash.hpp"
 #include "base/input_file.hpp"
 #include "image/difference_sheet.hpp"
@@ -120,9 +122,12 @@ void ImageAssembler::write_sheet_or_animation() {
   std::optional<Stamp> stamp;
   if (failed_.empty()) stamp = combined_stamp(plan_, planned_, stamps_);
   if (planned_.kind == PlannedImage::Kind::sheet) {
+    // Blank cells are bound to be alike, and each has had its own warning.
+    const bool all_blank = std::all_of(stamps_.begin(), stamps_.end(),
+                                       [](const Stamp& cell) { return cell.warned == Warned::of_picture; });
     const std::vector<std::string> warnings =
-        warnings_about(sheet_, sheet_design(plan_, planned_), *layout_, failed_.empty());
-    log_.warn_of_sheet(planned_, warnings);
+        warnings_about(sheet_, sheet_design(plan_, planned_), *layout_, failed_.empty() && !all_blank);
+    log_.warn_of_frame(planned_.first, warnings);
     if (stamp && !warnings.empty()) stamp->warned = Warned::of_picture;
     if (plan_.against) compare_cells();
     for (const std::size_t index : failed_) place_cell(index, failed_cell(layout_->cell));

@@ -38,20 +38,12 @@ void RunLog::warn_of_frame(std::size_t frame, std::vector<std::string> warnings,
     if (!strict)
       warn_once(plan_.frame_name(frame) + ": " + message, plan_.input_of(frame).argument + message);
   }
+  auto& recorded = result_.frames[frame - result_.first_frame].warnings;
+  if (recorded) warnings.insert(warnings.begin(), recorded->begin(), recorded->end());
   if (!latest_warnings_ || *latest_warnings_ != warnings)
     latest_warnings_ = std::make_shared<std::vector<std::string>>(warnings);
-  result_.frames[frame - result_.first_frame].warnings = latest_warnings_;
+  recorded = latest_warnings_;
   if (strict) throw bad_input("{} (an error under --strict)", joined(warnings, "; "));
-}
-
-void RunLog::warn_of_sheet(const PlannedImage& sheet, const std::vector<std::string>& warnings) {
-  if (warnings.empty()) return;
-  // No other thread writes to the frames of a sheet that is finished.
-  const auto& own = result_.frames[sheet.first - result_.first_frame].warnings;
-  std::vector<std::string> all = own ? *own : std::vector<std::string>();
-  const bool blank = !all.empty() && all.back().starts_with("nothing is visible");  // which explains the rest
-  all.insert(all.end(), warnings.begin(), warnings.end());
-  if (!blank) warn_of_frame(sheet.first, all);
 }
 
 void RunLog::set_triangles(std::size_t frame, std::size_t triangles) {

@@ -24,7 +24,7 @@ class RunLog {
   /// About the run as a whole. A repeated warning is passed on once.
   void warn(const std::string& message);
 
-  /// Records a frame's warnings, and passes on those that are new. Under --strict it throws them as an Error.
+  /// Adds to a frame's warnings, and passes on those that are new. Under --strict it throws them as an Error.
   /// `blank_reason` is why nothing is visible, if that is so.
   void warn_of_frame(std::size_t frame, std::vector<std::string> warnings,
                      const std::string& blank_reason = "");
@@ -37,9 +37,6 @@ class RunLog {
   void add_closest(std::size_t frame, double psnr);
   void add_setup(std::string_view name, double ms);
   void set_device(const DeviceInfo& device, bool gpu_clock);
-
-  /// As warn_of_frame(), for a sheet as a whole. The warnings are recorded with its first frame's own.
-  void warn_of_sheet(const PlannedImage& sheet, const std::vector<std::string>& warnings);
 
   // A frame's status only ever gets worse.
   void mark(std::size_t first, std::size_t count, Status status);

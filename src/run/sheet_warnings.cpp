@@ -31,7 +31,7 @@ bool changes_nothing(const Image& sheet, const SheetLayout& layout, std::size_t 
 }  // namespace
 
 std::vector<std::string> warnings_about(const Image& sheet, const SheetDesign& design,
-                                        const SheetLayout& layout, bool whole) {
+                                        const SheetLayout& layout, bool check_axes) {
   std::vector<std::string> warnings;
   std::set<char32_t> missing;
   for (const Label& label : layout.labels) {
@@ -46,7 +46,7 @@ std::vector<std::string> warnings_about(const Image& sheet, const SheetDesign& d
   const std::size_t columns = design.columns.labels.size();
   const std::size_t cells = columns * (design.rows ? design.rows->labels.size() : 1);
   const auto check = [&](const SheetAxis& axis, std::size_t stride) {
-    if (whole && !axis.name.empty() && changes_nothing(sheet, layout, cells, axis.labels.size(), stride))
+    if (check_axes && !axis.name.empty() && changes_nothing(sheet, layout, cells, axis.labels.size(), stride))
       warnings.push_back(fmt::format("the cells are all alike along the axis \"{}\"", axis.name));
   };
   if (design.rows) check(*design.rows, columns);

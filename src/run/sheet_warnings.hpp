@@ -5,9 +5,8 @@
 
 namespace headlight {
 
-/// Characters that no font has, and axes along which no cell differs. The latter only if the sheet is
-/// `whole`.
+/// Characters that no font has and, with `check_axes`, axes along which no cell differs.
 std::vector<std::string> warnings_about(const Image& sheet, const SheetDesign& design,
-                                        const SheetLayout& layout, bool whole);
+                                        const SheetLayout& layout, bool check_axes);
 
 }  // namespace headlight
