@@ -24,9 +24,9 @@ ImageAssembler::ImageAssembler(const Plan& plan, const PlannedImage& planned, Ru
 void ImageAssembler::prepare_sheet() {
   const std::scoped_lock lock(mutex_);
   if (planned_.kind != PlannedImage::Kind::sheet || layout_) return;
-  const SheetDesign design = sheet_design(plan_, planned_);
-  SheetLayout layout = lay_out(design);
-  sheet_ = blank_sheet(layout, design.transparent);
+  design_ = sheet_design(plan_, planned_);
+  SheetLayout layout = lay_out(design_);
+  sheet_ = blank_sheet(layout, design_.transparent);
   layout_ = std::move(layout);
 }
 
@@ -120,13 +120,13 @@ void ImageAssembler::compare_cells() {
 
 void ImageAssembler::write_sheet_or_animation() {
   std::optional<Stamp> stamp;
-  if (failed_.empty()) stamp = combined_stamp(plan_, planned_, stamps_);
+  if (failed_.empty()) stamp = combined_stamp(plan_, planned_, layout_, stamps_);
   if (planned_.kind == PlannedImage::Kind::sheet) {
     // Blank cells are bound to be alike, and each has had its own warning.
     const bool all_blank = std::all_of(stamps_.begin(), stamps_.end(),
                                        [](const Stamp& cell) { return cell.warned == Warned::of_picture; });
     const std::vector<std::string> warnings =
-        warnings_about(sheet_, sheet_design(plan_, planned_), *layout_, failed_.empty() && !all_blank);
+        warnings_about(sheet_, design_, *layout_, failed_.empty() && !all_blank);
     log_.warn_of_frame(planned_.first, warnings);
     if (stamp && !warnings.empty()) stamp->warned = Warned::of_picture;
     if (plan_.against) compare_cells();
@@ -141,7 +141,8 @@ void ImageAssembler::write_sheet_or_animation() {
   check_reference(plan_, log_, planned_.output, planned_.first, planned_.count);
 }
 
-Stamp combined_stamp(const Plan& plan, const PlannedImage& planned, const std::vector<Stamp>& frame_stamps) {
+Stamp combined_stamp(const Plan& plan, const PlannedImage& planned, const std::optional<SheetLayout>& layout,
+                     const std::vector<Stamp>& frame_stamps) {
   Hash hash;
   Warned warned = Warned::no;
   for (const Stamp& stamp : frame_stamps) {
@@ -151,10 +152,9 @@ Stamp combined_stamp(const Plan& plan, const PlannedImage& planned, const std::v
   if (planned.kind == PlannedImage::Kind::animation) {
     hash.add_value(plan.scene(planned.first).output.fps);
   } else {
-    const SheetLayout layout = lay_out(sheet_design(plan, planned));
-    hash.add_value(layout.size).add_value(layout.pitch);
-    for (const Label& label : layout.labels) hash.add(label.text);
-    if (!layout.font.empty()) hash.add(read_regular_file(layout.font));
+    hash.add_value(layout->size).add_value(layout->pitch);
+    for (const Label& label : layout->labels) hash.add(label.text);
+    if (!layout->font.empty()) hash.add(read_regular_file(layout->font));
     if (plan.against) hash.add(plan.request.against);
   }
   return {hash.value(), 0, warned};

@@ -37,12 +37,14 @@ class ImageAssembler {
   std::vector<std::size_t> failed_;  // counted from the image's first frame
   std::atomic<bool> has_failure_ = false;
   std::size_t frames_left_;
+  SheetDesign design_;
   std::optional<SheetLayout> layout_;
   Image sheet_;
   AnimationWriter animation_;
 };
 
-/// A sheet's or animation's stamp, from its frames'.
-Stamp combined_stamp(const Plan& plan, const PlannedImage& planned, const std::vector<Stamp>& frame_stamps);
+/// A sheet's or animation's stamp, from its frames'. Only a sheet has a `layout`.
+Stamp combined_stamp(const Plan& plan, const PlannedImage& planned, const std::optional<SheetLayout>& layout,
+                     const std::vector<Stamp>& frame_stamps);
 
 }  // namespace headlight

@@ -20,6 +20,11 @@ bool is_current(const Plan& plan, const std::string& image, const Stamp& wanted)
          found->warned <= bearable;
 }
 
+std::optional<SheetLayout> layout_of(const Plan& plan, const PlannedImage& planned) {
+  if (planned.kind != PlannedImage::Kind::sheet) return std::nullopt;
+  return lay_out(sheet_design(plan, planned));
+}
+
 bool is_finished(const Plan& plan, const PlannedImage& planned,
                  const std::function<std::uint64_t(const std::string&)>& file_digest) {
   if (planned.refusal || !identify_file(planned.output.path)) return false;
@@ -32,7 +37,8 @@ bool is_finished(const Plan& plan, const PlannedImage& planned,
     if (own != nullptr && !is_current(plan, own->path, stamps.back())) return false;
   }
   return planned.kind == PlannedImage::Kind::image ||
-         is_current(plan, planned.output.path, combined_stamp(plan, planned, stamps));
+         is_current(plan, planned.output.path,
+                    combined_stamp(plan, planned, layout_of(plan, planned), stamps));
 }
 
 void repeat_warnings(const Plan& plan, const PlannedImage& planned, AssetLoader& loader, RunLog& log) {
@@ -79,8 +85,7 @@ void skip(const Plan& plan, const PlannedImage& planned, AssetLoader& loader, Ru
   try {
     if (stamp_of_image(planned.output.path).value_or(Stamp()).warned != Warned::no)
       repeat_warnings(plan, planned, loader, log);
-    std::optional<SheetLayout> layout;
-    if (planned.kind == PlannedImage::Kind::sheet) layout = lay_out(sheet_design(plan, planned));
+    const std::optional<SheetLayout> layout = layout_of(plan, planned);
     check_reference(plan, log, planned.output, planned.first, planned.count, nullptr,
                     layout ? &*layout : nullptr);
     for (std::size_t frame = planned.first; frame < planned.end(); ++frame) {
