@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -19,7 +20,7 @@ class Stopwatch {
 };
 
 struct StepTime {
-  std::string_view name;  // a string literal
+  std::string_view name;  // lasts as long as the process, as a string literal does
   double ms = 0;
 };
 using StepTimes = std::vector<StepTime>;
@@ -38,6 +39,13 @@ inline void add_time(StepTimes& steps, std::string_view name, double ms) {
     }
   }
   steps.push_back({name, ms});
+}
+
+inline std::optional<double> time_of(const StepTimes& steps, std::string_view name) {
+  for (const StepTime& step : steps) {
+    if (step.name == name) return step.ms;
+  }
+  return std::nullopt;
 }
 
 inline double total_ms(const StepTimes& steps) {

@@ -56,8 +56,8 @@ Report compare_images_of(const std::vector<FilePair>& pairs, const ReferenceOpti
   std::vector<ExitStatus> statuses(pairs.size() + 1, status);
   parallel_for(pairs.size(), [&](std::size_t i) {
     const FilePair& pair = pairs[i];
-    Entry& entry = report.entries[i] = {pair.name, Status::mismatch, pair.actual + " is missing", pair.actual,
-                                        pair.expected};
+    Entry& entry = report.entries[i] = {
+        {Status::mismatch, pair.actual + " is missing"}, pair.name, pair.actual, pair.expected};
     try {
       if (!identify_file(pair.actual)) return;
       const Comparison comparison = compare_files(pair, options).comparison;
@@ -118,7 +118,7 @@ ExitStatus compare(CompareArguments arguments) {
                       : compare_images_of(pairs, request.reference, status);
   report.title = fmt::format("{} against {}", actual, expected);
   if (report.entries.empty())
-    report.entries.push_back({report.title, Status::mismatch, "there is nothing to compare"});
+    report.entries.push_back({{Status::mismatch, "there is nothing to compare"}, report.title});
 
   for (std::size_t i = 0; i < report.entries.size(); ++i) report.entries[i].index = i;
   print_outcome(report, arguments);

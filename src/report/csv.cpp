@@ -43,11 +43,11 @@ std::string axis_cell(const std::vector<AxisPosition>& positions, const std::str
 
 std::string csv_report(const Report& report) {
   const std::vector<std::string> axes = axis_names(report);
-  const auto passes = report.pass_totals();
+  const StepTimes passes = report.pass_totals();
   std::string text = "index,input,";
   for (const std::string& name : axes) text += text_cell(name) + ',';
   text += "status,triangles,ms";
-  for (const auto& pass : passes) text += ',' + text_cell(pass.first + "_ms");
+  for (const StepTime& pass : passes) text += ',' + text_cell(fmt::format("{}_ms", pass.name));
   for (const Entry& entry : report.entries) {
     const Plan* plan = report.plan;
     text += fmt::format("\n{},{},", entry.index,
@@ -57,10 +57,9 @@ std::string csv_report(const Report& report) {
     text += fmt::format("{},{},{}", word_for(entry.status),
                         entry.triangles ? std::to_string(*entry.triangles) : "",
                         entry.passes.empty() ? "" : fmt::format("{:.6f}", entry.ms()));
-    for (const auto& pass : passes) {
-      const auto own = std::find_if(entry.passes.begin(), entry.passes.end(),
-                                    [&](const auto& each) { return each.first == pass.first; });
-      text += own == entry.passes.end() ? "," : fmt::format(",{:.6f}", own->second);
+    for (const StepTime& pass : passes) {
+      const std::optional<double> ms = time_of(entry.passes, pass.name);
+      text += ms ? fmt::format(",{:.6f}", *ms) : ",";
     }
   }
   return text + '\n';

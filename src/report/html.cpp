@@ -154,12 +154,12 @@ std::string gallery_section(const Report& report) {
 
 /// A stacked bar for each of the slowest frames, in their own order.
 std::string chart_section(const Report& report) {
-  const auto totals = report.pass_totals();
+  const StepTimes totals = report.pass_totals();
   if (totals.empty()) return "";
   std::string legend;
   for (std::size_t i = 0; i < totals.size(); ++i) {
     legend += fmt::format("<li><i class=pass{}></i>{} <b>{:.2f} ms</b>", i % 8,
-                          markup_escaped(totals[i].first), totals[i].second);
+                          markup_escaped(totals[i].name), totals[i].ms);
   }
   Group timed;
   for (const Entry& entry : report.entries) {
@@ -177,12 +177,10 @@ std::string chart_section(const Report& report) {
   std::string rows;
   for (const Entry* entry : timed) {
     rows += fmt::format("<tr><th>{}<td class=bar>", markup_escaped(entry->name));
-    for (const auto& pass : entry->passes) {
-      const auto place = std::find_if(totals.begin(), totals.end(),
-                                      [&](const auto& total) { return total.first == pass.first; }) -
-                         totals.begin();
+    for (const StepTime& pass : entry->passes) {
+      const auto place = std::ranges::find(totals, pass.name, &StepTime::name) - totals.begin();
       rows += fmt::format(R"(<i class=pass{} style="width:{:.2f}%" title="{}: {:.3f} ms"></i>)", place % 8,
-                          99.9 * pass.second / longest, markup_escaped(pass.first), pass.second);
+                          99.9 * pass.ms / longest, markup_escaped(pass.name), pass.ms);
     }
     rows += fmt::format("<td class=ms>{:.2f} ms", entry->ms());
   }

@@ -1,16 +1,10 @@
 // JUnit XML, as CI services read it: one test case for each frame.
-#include <algorithm>
-
 #include "base/text.hpp"
 #include "report/report.hpp"
 
 namespace headlight {
 
 std::string junit_report(const Report& report) {
-  const auto count = [&](Status status) {
-    return std::count_if(report.entries.begin(), report.entries.end(),
-                         [&](const Entry& entry) { return entry.status == status; });
-  };
   std::string cases;
   double seconds = 0;
   for (const Entry& entry : report.entries) {
@@ -27,9 +21,9 @@ std::string junit_report(const Report& report) {
       cases += "<system-err>" + markup_escaped(joined(*entry.warnings, "\n")) + "</system-err>";
     cases += "</testcase>\n";
   }
-  const std::string totals =
-      fmt::format(R"(tests="{}" failures="{}" errors="{}" skipped="{}" time="{:.6f}")", report.entries.size(),
-                  count(Status::mismatch), count(Status::failed), count(Status::pending), seconds);
+  const std::string totals = fmt::format(
+      R"(tests="{}" failures="{}" errors="{}" skipped="{}" time="{:.6f}")", report.entries.size(),
+      report.count(Status::mismatch), report.count(Status::failed), report.count(Status::pending), seconds);
   return fmt::format(
       "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"headlight\" {0}>\n  <testsuite "
       "name=\"{1}\" {0}>\n{2}  </testsuite>\n</testsuites>\n",

@@ -46,9 +46,10 @@ bool is_numeric(const Axis& axis) {
 
 PlotData gather(const Report& report) {
   PlotData data;
-  const Plan& plan = *report.plan;
   std::map<const Axis*, bool> numeric;
   for (const Entry& entry : report.entries) {
+    if (!entry.statistics) continue;
+    const Plan& plan = *report.plan;
     std::optional<double> value;
     std::vector<std::string> words;
     if (plan.inputs.size() > 1) words.push_back(plan.input_of(entry.index).argument);
@@ -128,7 +129,7 @@ std::string value_ticks(const PlotData& data, const Scale& x) {
 }  // namespace
 
 std::string plot_section(const Report& report) {
-  const PlotData data = report.is_benchmark ? gather(report) : PlotData();
+  const PlotData data = gather(report);
   if (data.triangles.size() < 2) return "";
   const std::vector<double> ticks = time_ticks(data);
   const Scale x{data.triangles.begin()->first, data.triangles.rbegin()->first, left, right};

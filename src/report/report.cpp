@@ -9,27 +9,16 @@
 
 namespace headlight {
 
-double Entry::ms() const {
-  double sum = 0;
-  for (const auto& pass : passes) sum += pass.second;
-  return sum;
-}
-
 std::string Report::tally() const {
   std::vector<std::string> parts;
   for (const Status status :
        {Status::failed, Status::mismatch, Status::pending, Status::ok, Status::skipped}) {
-    const auto count = std::count_if(entries.begin(), entries.end(),
-                                     [&](const Entry& entry) { return entry.status == status; });
-    if (count > 0) parts.push_back(fmt::format("{} {}", count, word_for(status)));
+    if (count(status) > 0) parts.push_back(fmt::format("{} {}", count(status), word_for(status)));
   }
   return parts.empty() ? "nothing to report" : joined(parts, ", ");
 }
 
-bool Report::passed() const {
-  return std::none_of(entries.begin(), entries.end(),
-                      [](const Entry& entry) { return entry.is_bad() || entry.status == Status::pending; });
-}
+bool Report::passed() const { return count(Status::ok) + count(Status::skipped) == std::ssize(entries); }
 
 std::string_view Report::verdict() const {
   if (!passed()) return "Failed";
@@ -53,14 +42,12 @@ std::vector<std::pair<std::string, std::string>> Report::warnings() const {
   return rows;
 }
 
-std::vector<std::pair<std::string, double>> Report::pass_totals() const {
+StepTimes Report::pass_totals() const {
   StepTimes totals;
   for (const Entry& entry : entries) {
     for (const auto& [name, ms] : entry.passes) add_time(totals, name, ms);
   }
-  std::vector<std::pair<std::string, double>> named;
-  for (const StepTime& total : totals) named.emplace_back(total.name, total.ms);
-  return named;
+  return totals;
 }
 
 Report report_of_run(const Plan& plan, const RunResult& result) {
@@ -76,12 +63,8 @@ Report report_of_run(const Plan& plan, const RunResult& result) {
   for (const PlannedImage& planned : plan.shard_images()) {
     for (std::size_t index = planned.first; index < planned.end(); ++index) {
       const FrameResult& frame = result.frames[index - result.first_frame];
-      Entry& entry = report.entries.emplace_back(Entry{plan.frame_name(index), frame.status, frame.message});
-      entry.warnings = frame.warnings;
+      Entry& entry = report.entries.emplace_back(Entry{frame, plan.frame_name(index)});
       entry.index = index;
-      entry.triangles = frame.triangles;
-      report.is_benchmark = report.is_benchmark || frame.statistics;
-      for (const StepTime& pass : frame.passes) entry.passes.emplace_back(pass.name, pass.ms);
       if (frame.status == Status::failed || frame.status == Status::pending || frame.statistics ||
           planned.output.path == "-")
         continue;

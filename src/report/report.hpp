@@ -1,26 +1,23 @@
 // What a run or a comparison has to tell, and its written forms.
 #pragma once
 
+#include <algorithm>
+
 #include "plan/plan.hpp"
 #include "run/results.hpp"
 
 namespace headlight {
 
 /// A frame, or one thing that was compared.
-struct Entry {
+struct Entry : FrameResult {
   std::string name;
-  Status status = Status::ok;
-  std::string message = {};
-  std::string image = {};     // the file that shows it, if any
-  std::string expected = {};  // that file's reference
-  std::vector<std::pair<std::string, double>> passes = {};
-  std::shared_ptr<const std::vector<std::string>> warnings = nullptr;
-  std::size_t index = 0;  // of the frame in its plan, or of the row in a comparison
-  std::optional<std::size_t> triangles = {};
+  std::string image = {};                     // the file that shows it, if any
+  std::string expected = {};                  // that file's reference
+  std::size_t index = 0;                      // of the frame in its plan, or of the row in a comparison
   std::optional<Difference> difference = {};  // of two images that were compared
 
   [[nodiscard]] bool is_bad() const { return status == Status::failed || status == Status::mismatch; }
-  [[nodiscard]] double ms() const;
+  [[nodiscard]] double ms() const { return total_ms(passes); }
 };
 
 struct Report {
@@ -30,7 +27,10 @@ struct Report {
   std::vector<std::string> unused_references;
   int tolerance_level = Tolerance{}.level;
   const Plan* plan = nullptr;  // whose frames the entries are; null for a comparison
-  bool is_benchmark = false;
+
+  [[nodiscard]] std::ptrdiff_t count(Status status) const {
+    return std::ranges::count(entries, status, &Entry::status);
+  }
 
   /// Such as "62 ok, 2 mismatch".
   [[nodiscard]] std::string tally() const;
@@ -43,7 +43,7 @@ struct Report {
   [[nodiscard]] std::vector<std::pair<std::string, std::string>> warnings() const;
 
   /// Each pass's time, summed over the entries, in order of first appearance.
-  [[nodiscard]] std::vector<std::pair<std::string, double>> pass_totals() const;
+  [[nodiscard]] StepTimes pass_totals() const;
 };
 
 Report report_of_run(const Plan& plan, const RunResult& result);

@@ -1,5 +1,6 @@
 // Gating on timings without failing on noise.
 #include <array>
+#include <set>
 
 #include "base/text.hpp"
 #include "report/timings_read.hpp"
@@ -40,6 +41,12 @@ std::map<std::string, Json> drawn_frames(const Json& timings) {
   return frames;
 }
 
+/// A StepTime does not own its name, and a report outlives the file that the name was read from.
+std::string_view lasting(const std::string& name) {
+  static std::set<std::string> names;
+  return *names.insert(name).first;
+}
+
 struct Gate {
   double max_slowdown_percent;
   double floor_ms;
@@ -61,11 +68,10 @@ struct Gate {
       if (after.ms > before.ms * (1 + max_slowdown_percent / 100) && after.ms - before.ms > least)
         slower.push_back(pass + " " + change(before, after));
     }
-    Entry entry{name, slower.empty() ? Status::ok : Status::mismatch,
-                slower.empty() ? change(expected.at("total"), actual.at("total"))
-                               : "slower: " + joined(slower, "; ")};
+    Entry entry{{Status::ok, change(expected.at("total"), actual.at("total"))}, name};
+    if (!slower.empty()) entry = {{Status::mismatch, "slower: " + joined(slower, "; ")}, name};
     for (const auto& [pass, after] : actual) {
-      if (pass != "total") entry.passes.emplace_back(pass, after.ms);
+      if (pass != "total") entry.passes.push_back({lasting(pass), after.ms});
     }
     return entry;
   }
@@ -96,8 +102,7 @@ Report compare_timings(const std::string& expected_path, const std::string& actu
   for (const auto& [name, frame] : drawn_frames(expected)) {
     const auto found = after.find(name);
     if (found == after.end()) {
-      report.entries.push_back(
-          {name, Status::mismatch, fmt::format("it was not measured in {}", actual_path)});
+      report.entries.push_back({{Status::mismatch, "it was not measured in " + actual_path}, name});
       continue;
     }
     const bool repeated = frame.contains("min") && found->second.contains("min");

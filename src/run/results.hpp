@@ -33,12 +33,12 @@ struct BenchStatistics {
 
 struct FrameResult {
   Status status = Status::pending;
-  std::string message;                   // why it failed or mismatched
-  std::optional<std::size_t> triangles;  // if it was drawn
-  StepTimes passes;
-  StepTimes cpu;
-  std::shared_ptr<const BenchStatistics> statistics;
-  std::shared_ptr<const std::vector<std::string>> warnings;  // null for none; neighbouring frames share them
+  std::string message = {};                   // why it failed or mismatched
+  std::optional<std::size_t> triangles = {};  // if it was drawn
+  StepTimes passes = {};
+  StepTimes cpu = {};
+  std::shared_ptr<const BenchStatistics> statistics = {};
+  std::shared_ptr<const std::vector<std::string>> warnings = {};  // null for none; neighbours share them
 };
 
 struct RunResult {
