@@ -5,6 +5,7 @@
 #include "cli/console.hpp"
 #include "cli/records.hpp"
 #include "plan/guard.hpp"
+#include "report/report.hpp"
 #include "run/run.hpp"
 
 namespace headlight {
@@ -13,28 +14,22 @@ namespace {
 constexpr int default_runs = 20;
 
 /// A row a frame: its median, least and 95th percentile times, and then each pass's median.
-std::string table_of(const Plan& plan, const RunResult& result) {
+std::string table_of(const Report& report) {
   std::size_t width = 5;
-  StepTimes passes;
-  for (std::size_t i = 0; i < result.frames.size(); ++i) {
-    width = std::max(width, code_points(plan.frame_name(result.first_frame + i)).size());
-    for (const StepTime& pass : result.frames[i].passes) add_time(passes, pass.name, 0);
-  }
+  for (const Entry& frame : report.entries) width = std::max(width, code_points(frame.name).size());
+  const StepTimes passes = report.pass_totals();
   std::string text = fmt::format("{:<{}} {:>10} {:>10} {:>9} {:>9}", "frame", width, "triangles", "median ms",
                                  "min ms", "p95 ms");
   for (const StepTime& pass : passes) text += fmt::format(" {:>11}", pass.name);
   text += fmt::format(" {:>10} {:>10}\n", "vertices", "fragments");
-  for (std::size_t i = 0; i < result.frames.size(); ++i) {
-    const FrameResult& frame = result.frames[i];
+  for (const Entry& frame : report.entries) {
     if (!frame.statistics) continue;
     const BenchStatistics& statistics = *frame.statistics;
-    text += fmt::format("{:<{}} {:>10} {:>10.3f} {:>9.3f} {:>9.3f}",
-                        inert(plan.frame_name(result.first_frame + i)), width, frame.triangles.value_or(0),
-                        total_ms(frame.passes), statistics.total_min, statistics.total_p95);
+    text += fmt::format("{:<{}} {:>10} {:>10.3f} {:>9.3f} {:>9.3f}", inert(frame.name), width,
+                        frame.triangles.value_or(0), frame.ms(), statistics.total_min, statistics.total_p95);
     for (const StepTime& pass : passes) {
-      const auto own = std::find_if(frame.passes.begin(), frame.passes.end(),
-                                    [&](const StepTime& each) { return each.name == pass.name; });
-      text += own == frame.passes.end() ? fmt::format(" {:>11}", "-") : fmt::format(" {:>11.3f}", own->ms);
+      const std::optional<double> ms = time_of(frame.passes, pass.name);
+      text += ms ? fmt::format(" {:>11.3f}", *ms) : fmt::format(" {:>11}", "-");
     }
     const auto count = [](const std::optional<std::uint64_t>& known) {
       return known ? std::to_string(*known) : "-";
@@ -53,7 +48,8 @@ ExitStatus bench(const Arguments& arguments, int runs) {
   if (result.fatal) throw Error(*result.fatal);
   console.say(fmt::format("{} runs a frame on {}, by the {} clock", runs, result.device->renderer,
                           result.gpu_clock ? "GPU's" : "wall"));
-  if (plan.timings != "-" && result.count(Status::ok) > 0) print_output(table_of(plan, result));
+  if (plan.timings != "-" && result.count(Status::ok) > 0)
+    print_output(table_of(report_of_run(plan, result)));
   console.list_failures(plan, result);
   return write_records(plan, result);
 }
