@@ -60,7 +60,7 @@ Report compare_images_of(const std::vector<FilePair>& pairs, const ReferenceOpti
         {Status::mismatch, pair.actual + " is missing"}, pair.name, pair.actual, pair.expected};
     try {
       if (!identify_file(pair.actual)) return;
-      const Comparison comparison = compare_files(pair, options).comparison;
+      const Comparison comparison = compare_files(pair, options);
       entry.difference = comparison.difference;
       if (comparison.problem.empty()) entry.status = Status::ok;
       entry.message = comparison.problem.empty() ? comparison.figures : comparison.problem;

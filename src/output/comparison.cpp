@@ -31,29 +31,27 @@ std::size_t count_problems(const std::vector<std::string>& problems) {
 }
 
 void judge_sheet(const Image& expected, const Image& actual, const FilePair& pair, const Tolerance& tolerance,
-                 Verdict& verdict) {
+                 Comparison& comparison) {
   std::vector<std::string> problems = problems_by_cell(expected, actual, *pair.layout, pair.cells, tolerance);
-  std::string& problem = verdict.comparison.problem;
   if (const std::size_t failed = count_problems(problems); failed > 0) {
-    problem = fmt::format("{} of {} differ", failed, counted(pair.cells, "cell"));
-    verdict.cell_problems = std::move(problems);
-  } else if (!problem.empty()) {
-    problem.insert(0, "the labels or margins differ: ");
+    comparison.problem = fmt::format("{} of {} differ", failed, counted(pair.cells, "cell"));
+    comparison.cell_problems = std::move(problems);
+  } else if (!comparison.problem.empty()) {
+    comparison.problem.insert(0, "the labels or margins differ: ");
   }
 }
 
 void judge_animation(const ImageFile& expected, const Image& actual, const FilePair& pair,
-                     const Tolerance& tolerance, Verdict& verdict) {
+                     const Tolerance& tolerance, Comparison& comparison) {
   const SheetLayout stack{.cell = expected.frame_size(), .pitch = expected.frame_size(), .labels = {}};
   std::vector<std::string> problems =
       problems_by_cell(expected.image, actual, stack, expected.frames(), tolerance);
   const auto first =
       std::find_if(problems.begin(), problems.end(), [](const std::string& each) { return !each.empty(); });
   if (first == problems.end()) return;
-  verdict.comparison.problem =
-      fmt::format("{} of {} differ, first frame {}: {}", count_problems(problems),
-                  counted(problems.size(), "frame"), first - problems.begin(), *first);
-  if (problems.size() == pair.cells) verdict.cell_problems = std::move(problems);
+  comparison.problem = fmt::format("{} of {} differ, first frame {}: {}", count_problems(problems),
+                                   counted(problems.size(), "frame"), first - problems.begin(), *first);
+  if (problems.size() == pair.cells) comparison.cell_problems = std::move(problems);
 }
 
 /// Why the two cannot be compared pixel by pixel; empty if they can.
@@ -107,8 +105,7 @@ void add_frame_files(const fs::path& folder, const fs::path& name, std::vector<f
   ancestors.pop_back();
 }
 
-void compare_with_reference(const FilePair& pair, const ReferenceOptions& options, Verdict& verdict) {
-  Comparison& comparison = verdict.comparison;
+void compare_with_reference(const FilePair& pair, const ReferenceOptions& options, Comparison& comparison) {
   if (!identify_file(pair.expected)) {
     comparison.problem = fmt::format("the reference {} is missing", pair.expected);
     return;
@@ -133,8 +130,8 @@ void compare_with_reference(const FilePair& pair, const ReferenceOptions& option
   comparison.difference = compare_images(expected, actual, tolerance.level, {0, 0}, actual.size());
   if (comparison.difference->fails(tolerance)) comparison.problem = comparison.difference->text();
   if (comparison.difference->percent > 0) {
-    if (pair.layout != nullptr) judge_sheet(expected, actual, pair, tolerance, verdict);
-    if (reference.frames() > 1) judge_animation(reference, actual, pair, tolerance, verdict);
+    if (pair.layout != nullptr) judge_sheet(expected, actual, pair, tolerance, comparison);
+    if (reference.frames() > 1) judge_animation(reference, actual, pair, tolerance, comparison);
   }
   if (!options.diff_file.empty() || (!comparison.problem.empty() && !options.diff_folder.empty()))
     write_heat_map(pair, options, heat_map(expected, actual, tolerance.level));
@@ -142,19 +139,18 @@ void compare_with_reference(const FilePair& pair, const ReferenceOptions& option
 
 }  // namespace
 
-Verdict compare_files(const FilePair& pair, const ReferenceOptions& options) {
-  Verdict verdict{{pair.expected, pair.actual, {}, {}}, {}};
+Comparison compare_files(const FilePair& pair, const ReferenceOptions& options) {
+  Comparison comparison{pair.expected, pair.actual};
   try {
-    compare_with_reference(pair, options, verdict);
-    if (const auto& difference = verdict.comparison.difference)
-      verdict.comparison.figures = difference->text();
+    compare_with_reference(pair, options, comparison);
+    if (comparison.difference) comparison.figures = comparison.difference->text();
   } catch (const Error& error) {
     if (!options.update || error.status() != ExitStatus::bad_input) throw;
-    verdict.comparison.problem = error.what();  // an unreadable reference is replaced too
+    comparison.problem = error.what();  // an unreadable reference is replaced too
   }
-  if (!options.update || verdict.comparison.problem.empty()) return verdict;
+  if (!options.update || comparison.problem.empty()) return comparison;
   write_file(pair.expected, read_regular_file(pair.actual));
-  return {{pair.expected, pair.actual, {}, {}, true}, {}};
+  return {.expected = pair.expected, .actual = pair.actual, .updated = true};
 }
 
 std::string diff_path(const std::string& name) { return extension_of(name) == ".png" ? name : name + ".png"; }

@@ -20,16 +20,12 @@ struct ReferenceOptions {
 struct Comparison {
   std::string expected;
   std::string actual;
-  std::optional<Difference> difference;  // none if they could not be compared
-  std::string problem;                   // empty if it passed
-  bool updated = false;                  // the reference has been replaced
-  std::string figures = {};              // how far apart they are, in words
-};
-
-struct Verdict {
-  Comparison comparison;
+  std::optional<Difference> difference = {};  // none if they could not be compared
+  std::string problem = {};                   // empty if it passed
+  bool updated = false;                       // the reference has been replaced
+  std::string figures = {};                   // how far apart they are, in words
   /// If a sheet or an animation failed: what is wrong with each of its frames, or nothing.
-  std::vector<std::string> cell_problems;
+  std::vector<std::string> cell_problems = {};
 };
 
 struct FilePair {
@@ -42,7 +38,7 @@ struct FilePair {
 };
 
 /// Writes the heat map of a failure if there is a diff folder, or replaces the reference if asked to.
-Verdict compare_files(const FilePair& pair, const ReferenceOptions& options);
+Comparison compare_files(const FilePair& pair, const ReferenceOptions& options);
 
 /// Where the heat map of a file of this name goes. It is always a PNG.
 std::string diff_path(const std::string& name);

@@ -10,11 +10,10 @@ void check_reference(const Plan& plan, RunLog& log, const OutputName& file, std:
   const ReferenceOptions& options = plan.request.reference;
   if (options.folder.empty()) return;
   const Stopwatch watch;
-  Verdict verdict = compare_files(
+  Comparison comparison = compare_files(
       {file.namesake_in(options.folder), file.path, pixels, file.relative(), layout, count}, options);
-  if (std::string& problem = verdict.comparison.problem; !problem.empty() && layer_named(file.path))
-    problem.insert(0, file.path + ": ");
-  log.record(first, count, verdict);
+  if (!comparison.problem.empty() && layer_named(file.path)) comparison.problem.insert(0, file.path + ": ");
+  log.record(first, count, comparison);
   log.add_times(first + count - 1, {}, {{"compare", watch.ms()}});
 }
 

@@ -101,14 +101,14 @@ void RunLog::fail(std::size_t first, std::size_t count, const Error& error) {
   if (error.stops_run()) stopped_ = true;
 }
 
-void RunLog::record(std::size_t first, std::size_t count, const Verdict& verdict) {
+void RunLog::record(std::size_t first, std::size_t count, const Comparison& comparison) {
   const std::scoped_lock lock(mutex_);
-  const Comparison& comparison = result_.comparisons[verdict.comparison.actual] = verdict.comparison;
+  result_.comparisons[comparison.actual] = comparison;
   if (comparison.problem.empty()) return;
   result_.status = std::max(result_.status, ExitStatus::mismatch);
   for (std::size_t i = 0; i < count; ++i) {
     const std::string& problem =
-        verdict.cell_problems.empty() ? comparison.problem : verdict.cell_problems[i];
+        comparison.cell_problems.empty() ? comparison.problem : comparison.cell_problems[i];
     if (!problem.empty()) worsen(first + i, Status::mismatch, problem);
   }
 }

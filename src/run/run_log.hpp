@@ -41,7 +41,7 @@ class RunLog {
   // A frame's status only ever gets worse.
   void mark(std::size_t first, std::size_t count, Status status);
   void fail(std::size_t first, std::size_t count, const Error& error);
-  void record(std::size_t first, std::size_t count, const Verdict& verdict);
+  void record(std::size_t first, std::size_t count, const Comparison& comparison);
 
   /// No more frames are started.
   void stop(const Error& error);
