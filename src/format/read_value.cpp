@@ -18,13 +18,6 @@ std::string describe(const Range& range) {
   return fmt::format("from {} to {}", range.min, range.max);
 }
 
-template <class T>
-void read_list(const Json& json, T* values, int count, const Place& place) {
-  if (!json.is_array() || std::ssize(json) != count)
-    place.expected(fmt::format("a list of {} numbers", count), json);
-  for (int i = 0; i < count; ++i) read_value(json[i], values[i], place.at(std::to_string(i)));
-}
-
 /// A bare word must be one of the enum's; anything with a dot or a slash is a path.
 template <class Enum>
 void read_word_or_path(const Json& json, std::variant<Enum, FilePath>& value, const Place& place) {
@@ -157,14 +150,6 @@ void read_value(const Json& json, Settings& value, const Place& place) {
   if (!json.is_object()) place.expected("an object of keys and values", json);
   for (const auto& entry : json.items())
     value.pairs.emplace_back(entry.key(), std::make_shared<Json>(entry.value()));
-}
-
-void read_numbers(const Json& json, double* values, int count, const Place& place) {
-  read_list(json, values, count, place);
-}
-
-void read_numbers(const Json& json, int* values, int count, const Place& place) {
-  read_list(json, values, count, place);
 }
 
 std::size_t read_word(const Json& json, const std::vector<std::string>& words, const Place& place) {

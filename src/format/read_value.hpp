@@ -1,5 +1,10 @@
-// Reading one plain value from JSON, with errors that say where it is and what was expected.
+// Reading one plain value from JSON, with errors that say where it is and what was expected. For .cpp
+// files only.
 #pragma once
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
 
 #include "format/document.hpp"
 
@@ -36,16 +41,13 @@ void read_value(const Json& json, Background& value, const Place& place);
 void read_value(const Json& json, RawValue& value, const Place& place);
 void read_value(const Json& json, Settings& value, const Place& place);
 
-/// A list of exactly `count` numbers.
-void read_numbers(const Json& json, double* values, int count, const Place& place);
-void read_numbers(const Json& json, int* values, int count, const Place& place);
-
 /// Which of `words` the value is.
 std::size_t read_word(const Json& json, const std::vector<std::string>& words, const Place& place);
 
 template <int N, class T>
 void read_value(const Json& json, glm::vec<N, T>& value, const Place& place) {
-  read_numbers(json, &value[0], N, place);
+  if (!json.is_array() || json.size() != N) place.expected(fmt::format("a list of {} numbers", N), json);
+  for (int i = 0; i < N; ++i) read_value(json[i], value[i], place.at(std::to_string(i)));
 }
 
 template <class Enum>
