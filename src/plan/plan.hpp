@@ -15,7 +15,7 @@ struct PlannedImage {
   OutputName output;  // empty for an input with an error
   std::size_t first = 0;
   std::size_t count = 1;
-  std::optional<Error> refusal;  // why it must not be written
+  std::optional<Error> refusal = {};  // why it must not be written
 
   [[nodiscard]] std::size_t end() const { return first + count; }
 };

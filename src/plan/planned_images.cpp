@@ -70,22 +70,14 @@ void plan_images(Plan& plan) {
     require_encodable(pattern, input.swept->largest);
     const bool animated = image_format_of(pattern) == ImageFormat::gif;
     require_layers_have_a_place(input, !animated && pattern != "-");
-    if (animated) {
-      if (!input.swept->one_size)
-        throw bad_input("{}: the frames of a GIF must all have one size", input.argument);
-      plan.images.push_back({PlannedImage::Kind::animation,
-                             name_output(plan, pattern, input.first_frame, true, 0, 0),
-                             input.first_frame,
-                             input.frames,
-                             {}});
-      continue;
-    }
-    for (std::size_t index = 0, frame = input.first_frame; index < input.frames; ++index, ++frame) {
-      plan.images.push_back({PlannedImage::Kind::image,
-                             name_output(plan, pattern, frame, true, SIZE_MAX, index),
-                             frame,
-                             1,
-                             {}});
+    if (animated && !input.swept->one_size)
+      throw bad_input("{}: the frames of a GIF must all have one size", input.argument);
+    const auto kind = animated ? PlannedImage::Kind::animation : PlannedImage::Kind::image;
+    const std::size_t count = animated ? input.frames : 1;
+    for (std::size_t index = 0; index < input.frames; index += count) {
+      const std::size_t frame = input.first_frame + index;
+      const OutputName output = name_output(plan, pattern, frame, true, animated ? 0 : SIZE_MAX, index);
+      plan.images.push_back({kind, output, frame, count});
     }
   }
 }
@@ -102,7 +94,7 @@ void plan_sheets(Plan& plan) {
   for (std::size_t frame = 0; frame < plan.frames; frame += cells) {
     const OutputName output = name_output(plan, pattern, frame, !several || leading > 0,
                                           leading - (several && leading > 0 ? 1 : 0), frame / cells);
-    plan.images.push_back({PlannedImage::Kind::sheet, output, frame, cells, {}});
+    plan.images.push_back({PlannedImage::Kind::sheet, output, frame, cells});
   }
   const SheetLayout layout = lay_out(sheet_design(plan, plan.images[0]));  // refuses one that is too large
   require_encodable(pattern, layout.size);
