@@ -47,16 +47,16 @@ struct Window {
   }
 };
 
-bool same_bytes(const Image& a, const Image& b, glm::ivec2 corner, glm::ivec2 size) {
-  for (int y = corner.y; y < corner.y + size.y; ++y) {
-    if (a.channels() != b.channels() ||
-        !std::equal(a.at(corner.x, y), a.at(corner.x + size.x, y), b.at(corner.x, y)))
+}  // namespace
+
+bool same_pixels(const Image& a, glm::ivec2 in_a, const Image& b, glm::ivec2 in_b, glm::ivec2 size) {
+  if (a.channels() != b.channels()) return false;
+  for (int y = 0; y < size.y; ++y) {
+    if (!std::equal(a.at(in_a.x, in_a.y + y), a.at(in_a.x + size.x, in_a.y + y), b.at(in_b.x, in_b.y + y)))
       return false;
   }
   return true;
 }
-
-}  // namespace
 
 std::string Difference::text() const {
   return fmt::format("{:.3g}% of pixels differ, largest difference {}, PSNR {:.1f} dB, SSIM {:.4f}", percent,
@@ -74,7 +74,7 @@ Difference compare_images(const Image& expected, const Image& actual, int level,
   for (int top = corner.y; top < end.y; top += side) {
     for (int left = corner.x; left < end.x; left += side) {
       const glm::ivec2 extent = glm::min(end - glm::ivec2(left, top), side);
-      if (same_bytes(expected, actual, {left, top}, extent)) {
+      if (same_pixels(expected, {left, top}, actual, {left, top}, extent)) {
         ssim_sum += extent.x * extent.y;
         continue;
       }

@@ -22,6 +22,9 @@ struct Difference {
   [[nodiscard]] std::string text() const;
 };
 
+/// Whether two rectangles of one `size`, with their corners at `in_a` and `in_b`, hold the same bytes.
+bool same_pixels(const Image& a, glm::ivec2 in_a, const Image& b, glm::ivec2 in_b, glm::ivec2 size);
+
 /// Over a rectangle of two pictures of one size. Colours count premultiplied, and alpha as a channel.
 Difference compare_images(const Image& expected, const Image& actual, int level, glm::ivec2 corner,
                           glm::ivec2 size);

@@ -2,28 +2,20 @@
 
 #include <fmt/format.h>
 
-#include <cstring>
 #include <set>
+
+#include "image/compare.hpp"
 
 namespace headlight {
 namespace {
-
-bool same_cells(const Image& sheet, const SheetLayout& layout, std::size_t a, std::size_t b) {
-  const std::size_t row_bytes = static_cast<std::size_t>(layout.cell.x) * sheet.channels();
-  for (int y = 0; y < layout.cell.y; ++y) {
-    const auto row_of = [&](std::size_t cell) {
-      return sheet.at(layout.corner(cell).x, layout.corner(cell).y + y);
-    };
-    if (std::memcmp(row_of(a), row_of(b), row_bytes) != 0) return false;
-  }
-  return true;
-}
 
 /// `stride` is how many cells lie between one step of the axis and the next.
 bool changes_nothing(const Image& sheet, const SheetLayout& layout, std::size_t cells, std::size_t steps,
                      std::size_t stride) {
   for (std::size_t cell = 0; cell < cells; ++cell) {
-    if (cell / stride % steps > 0 && !same_cells(sheet, layout, cell - stride, cell)) return false;
+    if (cell / stride % steps == 0) continue;
+    if (!same_pixels(sheet, layout.corner(cell - stride), sheet, layout.corner(cell), layout.cell))
+      return false;
   }
   return steps > 1;
 }
