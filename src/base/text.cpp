@@ -1,6 +1,7 @@
 #include "base/text.hpp"
 
 #include <fast_float/fast_float.h>
+#include <fmt/ranges.h>
 #include <utf8cpp/utf8.h>
 
 #include <algorithm>
@@ -67,12 +68,7 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 }
 
 std::string joined(const std::vector<std::string>& items, std::string_view separator) {
-  std::string result;
-  for (const std::string& item : items) {
-    if (&item != items.data()) result += separator;
-    result += item;
-  }
-  return result;
+  return fmt::format("{}", fmt::join(items, separator));
 }
 
 std::string counted(std::size_t count, std::string_view noun) {
@@ -91,19 +87,14 @@ std::optional<double> parse_number(std::string_view text) {
 std::string suggestion(std::string_view word, const std::vector<std::string>& valid) {
   if (valid.empty()) return "there are none";
   word = word.substr(0, 64);
-  const auto is_nearer = [&](const std::string& a, const std::string& b) {
-    return edit_distance(word, a) < edit_distance(word, b);
-  };
-  const auto nearest = std::min_element(valid.begin(), valid.end(), is_nearer);
-  if (edit_distance(word, *nearest) <= std::max<std::size_t>(2, word.size() / 2)) {
-    return fmt::format("did you mean \"{}\"?", *nearest);
-  }
+  const auto distance = [&](const std::string& other) { return edit_distance(word, other); };
+  std::vector<std::string> nearest = valid;
+  std::ranges::stable_sort(nearest, {}, distance);
+  if (distance(nearest[0]) <= std::max<std::size_t>(2, word.size() / 2))
+    return fmt::format("did you mean \"{}\"?", nearest[0]);
   constexpr std::size_t most_listed = 8;
   if (valid.size() <= most_listed) return "expected one of " + joined(valid, ", ");
-  std::vector<std::string> few = valid;
-  std::stable_sort(few.begin(), few.end(), is_nearer);
-  few.resize(3);
-  return "the nearest are " + joined(few, ", ");
+  return fmt::format("the nearest are {}, {}, {}", nearest[0], nearest[1], nearest[2]);
 }
 
 std::string excerpt(std::string_view text) {
