@@ -118,11 +118,10 @@ struct Assignment {
   static T& list_item(std::vector<T>& items, Words words, const Place& place) {
     std::vector<std::string> choices;
     if constexpr (Tabled<T>) {
-      const auto is_named = [&](const T& item) { return item.name == words[0]; };
-      if (std::count_if(items.begin(), items.end(), is_named) > 1)
+      if (std::ranges::count(items, words[0], &T::name) > 1)
         place.at(words[0]).fail("several items have that name; give its index, or rename one");
       for (T& item : items) {
-        if (is_named(item)) return item;
+        if (item.name == words[0]) return item;
         if (!item.name.empty()) choices.push_back(item.name);
       }
     }

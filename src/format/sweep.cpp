@@ -170,7 +170,7 @@ std::vector<Axis> expand(const std::vector<Sweep>& sweeps) {
   std::vector<Axis> axes;
   for (const Sweep& sweep : sweeps) {
     Axis axis{indexed_name_of(sweep), {}, sweep.origin};
-    if (std::any_of(axes.begin(), axes.end(), [&](const Axis& other) { return other.name == axis.name; })) {
+    if (std::ranges::count(axes, axis.name, &Axis::name) > 0) {
       throw bad_input("{}: two axes are named \"{}\"; remove one, or give one a name in the scene's sweep",
                       sweep.origin.name, axis.name);
     }

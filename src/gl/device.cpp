@@ -156,11 +156,9 @@ OpenDevice open_device(const std::string& choice) {
   if (order.empty())
     throw system_failure("there is no device {}; \"headlight devices\" lists the {} that there are", choice,
                          candidates.size());
-  std::stable_sort(order.begin(), order.end(),
-                   [&](std::size_t a, std::size_t b) { return candidates[a].rank < candidates[b].rank; });
+  std::ranges::stable_sort(order, {}, [&](std::size_t i) { return candidates[i].rank; });
 
-  const bool any_hidden =
-      std::any_of(candidates.begin(), candidates.end(), [](const Candidate& each) { return each.hidden; });
+  const bool any_hidden = std::ranges::any_of(candidates, &Candidate::hidden);
   std::string tried;
   for (const std::size_t i : order) {
     const Candidate& candidate = candidates[i];

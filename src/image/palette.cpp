@@ -59,8 +59,7 @@ std::vector<Rgba> choose_colors(std::vector<Bin> bins, Rgba kept) {
   std::vector<Box> boxes;
   if (!bins.empty()) boxes.emplace_back(bins);
   while (!boxes.empty() && boxes.size() + 1 < clear_index) {
-    Box& worst = *std::max_element(boxes.begin(), boxes.end(),
-                                   [](const Box& a, const Box& b) { return a.error() < b.error(); });
+    Box& worst = *std::ranges::max_element(boxes, {}, &Box::error);
     int axis = worst.spread.r > worst.spread.g ? 0 : 1;
     if (worst.spread.b > worst.spread[axis]) axis = 2;
     const auto middle = std::partition(worst.bins.begin(), worst.bins.end(),

@@ -22,8 +22,7 @@ OutputName expand_template(const std::string& pattern, const Placeholders& value
       if (close == std::string::npos)
         throw bad_input("{}: a {{ is never closed; write {{{{ for a brace", pattern);
       const std::string name = pattern.substr(at + 1, close - at - 1);
-      const auto found =
-          std::find_if(values.begin(), values.end(), [&](const auto& value) { return value.first == name; });
+      const auto found = std::ranges::find(values, name, &Placeholders::value_type::first);
       if (found == values.end()) {
         std::vector<std::string> names;
         for (const auto& value : values) names.push_back(value.first);

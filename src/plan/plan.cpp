@@ -34,8 +34,7 @@ void require_size_of_against(const Plan& plan) {
 }  // namespace
 
 const Input& Plan::input_of(std::size_t frame) const {
-  return *std::prev(std::partition_point(inputs.begin(), inputs.end(),
-                                         [&](const Input& input) { return input.first_frame <= frame; }));
+  return *std::prev(std::ranges::upper_bound(inputs, frame, {}, &Input::first_frame));
 }
 
 Scene Plan::scene(std::size_t frame) const {

@@ -8,8 +8,7 @@
 namespace headlight {
 
 const Input& first_good(const Plan& plan) {
-  const auto good =
-      std::find_if(plan.inputs.begin(), plan.inputs.end(), [](const Input& input) { return !input.error; });
+  const auto good = std::ranges::find_if(plan.inputs, [](const Input& input) { return !input.error; });
   if (good == plan.inputs.end()) throw Error(*plan.inputs[0].error);
   return *good;
 }
@@ -17,14 +16,11 @@ const Input& first_good(const Plan& plan) {
 void share_axes(Plan& plan) {
   const Input& model = first_good(plan);
   const auto same_axis = [](const Axis& a, const Axis& b) {
-    return a.name == b.name && std::equal(a.steps.begin(), a.steps.end(), b.steps.begin(), b.steps.end(),
-                                          [](const Step& x, const Step& y) { return x.label == y.label; });
+    return a.name == b.name && std::ranges::equal(a.steps, b.steps, {}, &Step::label, &Step::label);
   };
-  const std::vector<Axis>& axes = model.swept->axes;
   for (Input& input : plan.inputs) {
     if (input.error) input.swept = model.swept;
-    if (input.swept != model.swept && !std::equal(axes.begin(), axes.end(), input.swept->axes.begin(),
-                                                  input.swept->axes.end(), same_axis)) {
+    if (input.swept != model.swept && !std::ranges::equal(model.swept->axes, input.swept->axes, same_axis)) {
       throw bad_input("{} and {} have different sweeps, so they cannot share a grid", model.argument,
                       input.argument);
     }

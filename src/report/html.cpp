@@ -165,8 +165,7 @@ std::string chart_section(const Report& report) {
   for (const Entry& entry : report.entries) {
     if (!entry.passes.empty()) timed.push_back(&entry);
   }
-  std::stable_sort(timed.begin(), timed.end(),
-                   [](const Entry* a, const Entry* b) { return a->ms() > b->ms(); });
+  std::ranges::stable_sort(timed, std::greater(), &Entry::ms);
   const std::string note =
       timed.size() > most_bars
           ? fmt::format("<p class=more>The {} slowest of {} frames.</p>", most_bars, timed.size())

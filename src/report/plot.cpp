@@ -1,4 +1,5 @@
 // A benchmark's times against a numeric axis, as SVG, with a line for each value of the other axes.
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "base/text.hpp"
@@ -64,9 +65,7 @@ PlotData gather(const Report& report) {
     }
     if (!value || entry.ms() <= 0) continue;
     const std::string name = joined(words, " ");
-    const std::size_t line = std::find_if(data.lines.begin(), data.lines.end(),
-                                          [&](const Line& each) { return each.name == name; }) -
-                             data.lines.begin();
+    const std::size_t line = std::ranges::find(data.lines, name, &Line::name) - data.lines.begin();
     if (line == line_colors.size()) {
       data.left_out.insert(name);
       continue;

@@ -123,8 +123,8 @@ void ImageAssembler::write_sheet_or_animation() {
   if (failed_.empty()) stamp = combined_stamp(plan_, planned_, layout_, stamps_);
   if (planned_.kind == PlannedImage::Kind::sheet) {
     // Blank cells are bound to be alike, and each has had its own warning.
-    const bool all_blank = std::all_of(stamps_.begin(), stamps_.end(),
-                                       [](const Stamp& cell) { return cell.warned == Warned::of_picture; });
+    const bool all_blank =
+        std::ranges::count(stamps_, Warned::of_picture, &Stamp::warned) == std::ssize(stamps_);
     const std::vector<std::string> warnings =
         warnings_about(sheet_, design_, *layout_, failed_.empty() && !all_blank);
     log_.warn_of_frame(planned_.first, warnings);

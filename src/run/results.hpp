@@ -55,8 +55,7 @@ struct RunResult {
   ExitStatus status = ExitStatus::done;
 
   [[nodiscard]] std::size_t count(Status wanted) const {
-    return static_cast<std::size_t>(std::count_if(
-        frames.begin(), frames.end(), [&](const FrameResult& frame) { return frame.status == wanted; }));
+    return static_cast<std::size_t>(std::ranges::count(frames, wanted, &FrameResult::status));
   }
 };
 
