@@ -79,13 +79,12 @@ void Command::positionals(const std::string& name, std::vector<std::string>& val
 void Command::option(const std::string& names, const std::string& value_name, std::string& value,
                      const std::string& help) {
   // An empty value is usually an unset shell variable, and must not pass for the default.
-  const auto store = [&value, names](const std::string& text) {
-    if (text.empty()) throw bad_input("{}: its value is empty", names);
-    value = text;
+  const auto store = [&value, names](const CLI::results_t& results) {
+    value = results.back();
+    if (value.empty()) throw bad_input("{}: its value is empty", names);
+    return true;
   };
-  command_
-      ->add_option(
-          names, [store](const CLI::results_t& results) { return store(results.back()), true; }, help)
+  command_->add_option(names, store, help)
       ->type_name(value_name)
       ->group(group_)
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);

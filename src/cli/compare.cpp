@@ -113,9 +113,8 @@ ExitStatus compare(CompareArguments arguments) {
   const std::vector<FilePair> pairs = pair_up(expected, actual);
   protect_compared_files(pairs, request);
   ExitStatus status = ExitStatus::done;
-  Report report = is_timings(expected) && is_timings(actual)
-                      ? compare_timings(expected, actual, max_slowdown)
-                      : compare_images_of(pairs, request.reference, status);
+  Report report = is_timings(expected) ? compare_timings(expected, actual, max_slowdown)
+                                       : compare_images_of(pairs, request.reference, status);
   report.title = fmt::format("{} against {}", actual, expected);
   if (report.entries.empty())
     report.entries.push_back({{Status::mismatch, "there is nothing to compare"}, report.title});

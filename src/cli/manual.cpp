@@ -1,7 +1,7 @@
 // --help, the man page and the commands' page of the docs.
 #include "cli/manual.hpp"
 
-#include <map>
+#include <set>
 #include <utility>
 
 #include "base/text.hpp"
@@ -75,13 +75,13 @@ std::string man_page(const CommandInfo& program) {
 
 std::string markdown_manual(const CommandInfo& program) {
   std::string text;
-  std::map<std::string, std::string> listed_under;  // an option that commands share is explained once
+  std::set<std::string> listed;  // an option that commands share is explained once
   for (const CommandInfo& command : program.commands) {
     std::string rows;
     std::vector<std::string> shared;
     for (const OptionInfo& option : command.options) {
       if (option.names.size() > 1 && option.names[1] == "--help") continue;
-      if (listed_under.emplace(spelling(option) + option.help, command.name).second) {
+      if (listed.insert(spelling(option) + option.help).second) {
         rows +=
             replaced(replaced(fmt::format("\t `{}` \t {} \t\n", spelling(option), option.help), "|", "\\|"),
                      "\t", "|");

@@ -113,8 +113,8 @@ std::string first_difference(std::string_view expected, const std::string& expec
   return "";
 }
 
-std::string json_text(const Json& value, int indent) {
-  std::string text = value.dump(indent, ' ', false, Json::error_handler_t::replace);
+std::string json_text(const Json& value) {
+  std::string text = value.dump(-1, ' ', false, Json::error_handler_t::replace);
   // JSON may go to a terminal or a log too. These can stand only in strings, where an escape means the same.
   if (text.find_first_of("#\x7F\xC2") == std::string::npos) return text;
   text = replaced(replaced(replaced(text, "##[", R"(#\u0023[)"), "##vso[", R"(#\u0023vso[)"), "\x7F",

@@ -25,7 +25,7 @@ RawValue raw_number(double value);
 std::string first_difference(std::string_view expected, const std::string& expected_file,
                              std::string_view actual, const std::string& actual_file);
 
-/// Bytes that are not UTF-8, as a file name may hold, become U+FFFD. `indent` -1 gives one line.
-std::string json_text(const Json& value, int indent = -1);
+/// On one line. Bytes that are not UTF-8, as a file name may hold, become U+FFFD.
+std::string json_text(const Json& value);
 
 }  // namespace headlight

@@ -99,7 +99,7 @@ void Timeline::flush(std::size_t keep) {
   }
 }
 
-void Timeline::abandon() {
+Timeline::~Timeline() {
   for (const Submission& submission : submissions_) glDeleteSync(submission.fence);
 }
 

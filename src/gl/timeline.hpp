@@ -33,7 +33,7 @@ using RowSink = std::function<void(const std::uint8_t* pixels, int first_row, in
 class Timeline {
  public:
   explicit Timeline(bool deferred) : deferred_(deferred) {}
-  ~Timeline() { abandon(); }
+  ~Timeline();
   Timeline(const Timeline&) = delete;
   Timeline& operator=(const Timeline&) = delete;
 
@@ -68,7 +68,6 @@ class Timeline {
   };
 
   std::shared_ptr<MappedBuffer> spare_buffer(std::size_t bytes);
-  void abandon();
 
   bool deferred_;
   std::vector<std::function<void()>> open_;

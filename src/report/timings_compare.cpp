@@ -62,9 +62,8 @@ struct Gate {
       if (found == expected.end()) continue;  // a new pass counts in the total
       const Measure& before = found->second;
       // A pass that is a small part of the frame has the frame's noise, and cannot matter by itself.
-      const double noise = std::max(floor_ms, 0.1 * expected.at("total").ms) + before.jitter + after.jitter;
-      const bool whole = pass == "total";
-      const double least = whole ? floor_ms + before.jitter + after.jitter : noise;
+      const double small = pass == "total" ? 0 : 0.1 * expected.at("total").ms;
+      const double least = std::max(floor_ms, small) + before.jitter + after.jitter;
       if (after.ms > before.ms * (1 + max_slowdown_percent / 100) && after.ms - before.ms > least)
         slower.push_back(pass + " " + change(before, after));
     }
@@ -96,7 +95,6 @@ Report compare_timings(const std::string& expected_path, const std::string& actu
   const Gate gate{max_slowdown_percent, actual["clock"] == "gpu" ? 0.05 : 0.5};
   const std::map<std::string, Json> after = drawn_frames(actual);
   Report report;
-  report.title = fmt::format("{} against {}", actual_path, expected_path);
   report.device = device_of(actual);
   std::array<Measures, 2> single_draws;  // too noisy one by one, so they are judged as a sum
   for (const auto& [name, frame] : drawn_frames(expected)) {

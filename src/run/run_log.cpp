@@ -2,7 +2,6 @@
 
 #include "base/hash.hpp"
 #include "base/interrupt.hpp"
-#include "base/output_file.hpp"
 #include "base/text.hpp"
 
 namespace headlight {
