@@ -106,7 +106,7 @@ void Console::list_failures(const Plan& plan, const RunResult& result) {
     const std::string problem = compared != result.comparisons.end() ? compared->second.problem : "";
     if (!problem.empty()) mismatches.push_back(fmt::format("{}: {}", planned.output.path, problem));
     for (std::size_t index = planned.first; index < planned.end(); ++index) {
-      const FrameResult& frame = result.frames[index - result.first_frame];
+      const FrameResult& frame = result.frame(index);
       if (frame.status == Status::failed && frames_by_error[frame.message]++ == 0) {
         errors.push_back(frame.message);
         first_inputs.push_back(plan.input_of(index).argument);

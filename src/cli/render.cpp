@@ -1,5 +1,6 @@
 // headlight render, and headlight grid: inputs -> plan -> pictures and times -> files and reports.
 #include <algorithm>
+#include <span>
 
 #include "base/interrupt.hpp"
 #include "base/text.hpp"
@@ -15,13 +16,11 @@ namespace {
 void summarise(Console& console, const Plan& plan, const RunResult& result) {
   std::vector<std::string> written;
   for (const PlannedImage& planned : plan.shard_images()) {
-    const auto first =
-        result.frames.begin() + static_cast<std::ptrdiff_t>(planned.first - result.first_frame);
+    const std::span frames(&result.frame(planned.first), planned.count);
     const auto is_drawn = [](const FrameResult& frame) {
       return frame.status == Status::ok || (frame.status == Status::mismatch && !frame.passes.empty());
     };
-    if (std::any_of(first, first + static_cast<std::ptrdiff_t>(planned.count), is_drawn) &&
-        planned.output.path != "-")
+    if (std::ranges::any_of(frames, is_drawn) && planned.output.path != "-")
       written.push_back(planned.output.path);
   }
   const auto compared = [&](const auto& holds) {

@@ -62,7 +62,7 @@ Report report_of_run(const Plan& plan, const RunResult& result) {
     report.title = plan.inputs.size() == 1 ? first.argument : counted(plan.inputs.size(), "input");
   for (const PlannedImage& planned : plan.shard_images()) {
     for (std::size_t index = planned.first; index < planned.end(); ++index) {
-      const FrameResult& frame = result.frames[index - result.first_frame];
+      const FrameResult& frame = result.frame(index);
       Entry& entry = report.entries.emplace_back(Entry{frame, plan.frame_name(index)});
       entry.index = index;
       if (frame.status == Status::failed || frame.status == Status::pending || frame.statistics ||

@@ -111,7 +111,7 @@ void write_timings(const std::string& path, const Plan& plan, const RunResult& r
   for (const PlannedImage& planned : plan.shard_images()) {
     for (std::size_t index = planned.first; index < planned.end(); ++index) {
       text += index == result.first_frame ? "\n    " : ",\n    ";
-      text += frame_text(plan, planned, index, result.frames[index - result.first_frame],
+      text += frame_text(plan, planned, index, result.frame(index),
                          earlier.contains(index) ? earlier[index] : "");
       if (text.size() > 65536) file.write(std::exchange(text, ""));
     }

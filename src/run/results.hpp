@@ -54,6 +54,10 @@ struct RunResult {
   std::optional<Error> fatal;             // what stopped the run
   ExitStatus status = ExitStatus::done;
 
+  /// By its number in the plan.
+  FrameResult& frame(std::size_t index) { return frames[index - first_frame]; }
+  [[nodiscard]] const FrameResult& frame(std::size_t index) const { return frames[index - first_frame]; }
+
   [[nodiscard]] std::size_t count(Status wanted) const {
     return static_cast<std::size_t>(std::ranges::count(frames, wanted, &FrameResult::status));
   }

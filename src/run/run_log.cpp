@@ -13,8 +13,7 @@ RunLog::RunLog(const Plan& plan, Observer observer) : plan_(plan), observer_(std
   }
   if (plan.shard_images().empty()) return;
   result_.first_frame = plan.shard_images().front().first;
-  result_.frames.resize(plan.shard_images().back().first + plan.shard_images().back().count -
-                        result_.first_frame);
+  result_.frames.resize(plan.shard_images().back().end() - result_.first_frame);
 }
 
 void RunLog::warn_once(const std::string& message, const std::string& topic) {
@@ -37,7 +36,7 @@ void RunLog::warn_of_frame(std::size_t frame, std::vector<std::string> warnings,
     if (!strict)
       warn_once(plan_.frame_name(frame) + ": " + message, plan_.input_of(frame).argument + message);
   }
-  auto& recorded = result_.frames[frame - result_.first_frame].warnings;
+  auto& recorded = result_.frame(frame).warnings;
   if (recorded) warnings.insert(warnings.begin(), recorded->begin(), recorded->end());
   if (!latest_warnings_ || *latest_warnings_ != warnings)
     latest_warnings_ = std::make_shared<std::vector<std::string>>(warnings);
@@ -47,7 +46,7 @@ void RunLog::warn_of_frame(std::size_t frame, std::vector<std::string> warnings,
 
 void RunLog::set_triangles(std::size_t frame, std::size_t triangles) {
   const std::scoped_lock lock(mutex_);
-  result_.frames[frame - result_.first_frame].triangles = triangles;
+  result_.frame(frame).triangles = triangles;
 }
 
 void RunLog::add_closest(std::size_t frame, double psnr) {
@@ -63,7 +62,7 @@ void RunLog::advance() {
 void RunLog::add_times(std::size_t frame, const StepTimes& passes, const StepTimes& cpu,
                        std::shared_ptr<const BenchStatistics> statistics) {
   const std::scoped_lock lock(mutex_);
-  FrameResult& result = result_.frames[frame - result_.first_frame];
+  FrameResult& result = result_.frame(frame);
   result.statistics = std::move(statistics);
   for (const StepTime& step : passes) add_time(result.passes, step.name, step.ms);
   for (const StepTime& step : cpu) add_time(result.cpu, step.name, step.ms);
@@ -81,7 +80,7 @@ void RunLog::set_device(const DeviceInfo& device, bool gpu_clock) {
 }
 
 void RunLog::worsen(std::size_t frame, Status status, const std::string& message) {
-  FrameResult& result = result_.frames[frame - result_.first_frame];
+  FrameResult& result = result_.frame(frame);
   if (status <= result.status) return;
   result.status = status;
   result.message = message;
