@@ -1,13 +1,16 @@
 #include "output/comparison.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 
 #include "base/input_file.hpp"
 #include "base/output_file.hpp"
 #include "base/text.hpp"
+#include "format/json.hpp"
 #include "image/decode.hpp"
 #include "image/encode.hpp"
-#include "output/compare_layers.hpp"
+#include "image/npy.hpp"
 #include "output/layers.hpp"
 
 namespace headlight {
@@ -74,13 +77,67 @@ void write_heat_map(const FilePair& pair, const ReferenceOptions& options, const
   write_file(path, encode_image(map, image_format_of(path).value_or(ImageFormat::png), "diff"));
 }
 
-void compare_layers(const FilePair& pair, const ReferenceOptions& options, Comparison& comparison) {
-  const LayerDifference difference = extension_of(pair.actual) == ".npy"
-                                         ? compare_arrays(pair.expected, pair.actual, options.tolerance)
-                                         : compare_cameras(pair.expected, pair.actual);
-  (difference.fails ? comparison.problem : comparison.figures) = difference.text;
-  if (!difference.heat_map.bytes().empty() && !(options.diff_folder + options.diff_file).empty())
-    write_heat_map(pair, options, difference.heat_map);
+/// What float32 arithmetic may differ by between two processors, as a share of the value.
+constexpr double rounding = 2e-6;
+
+/// From the nearest to the furthest depth, leaving out the background.
+double depth_range(const NpyArray& depths) {
+  double low = std::numeric_limits<double>::infinity();
+  double high = -low;
+  for (std::size_t i = 0; i < depths.values.size() / sizeof(float); ++i) {
+    if (depths[i] == 0) continue;
+    low = std::min(low, depths[i]);
+    high = std::max(high, depths[i]);
+  }
+  return std::max(high - low, 0.0);
+}
+
+/// Two .npy files of depths or of ids.
+void compare_arrays(const FilePair& pair, const ReferenceOptions& options, Comparison& comparison) {
+  const Tolerance& tolerance = options.tolerance;
+  const std::string expected_bytes = read_regular_file(pair.expected);
+  const std::string actual_bytes = read_regular_file(pair.actual);
+  const NpyArray expected = decode_npy(expected_bytes, pair.expected);
+  const NpyArray actual = decode_npy(actual_bytes, pair.actual);
+  if (expected.type != actual.type || expected.size != actual.size) {
+    comparison.problem =
+        fmt::format("it is {} x {} of {}, but the reference is {} x {} of {}", actual.size.x, actual.size.y,
+                    actual.type, expected.size.x, expected.size.y, expected.type);
+    return;
+  }
+  const bool is_depth = expected.type == npy_float;
+  const double range = is_depth ? depth_range(expected) : 0;
+  // The range bounds the allowance too, or a distant camera would hide any change in a small object.
+  const auto allowance = [&](double depth) {
+    return std::max(tolerance.level * std::min(std::abs(depth) / 10'000, range / 255),
+                    rounding * std::abs(depth));
+  };
+
+  Image map(expected.size, 3);
+  std::size_t pixel = 0;
+  std::size_t differing = 0;
+  double largest = 0;
+  for (int y = 0; y < map.size().y; ++y) {
+    for (int x = 0; x < map.size().x; ++x, ++pixel) {
+      const double step = std::abs(actual[pixel] - expected[pixel]);
+      const bool differs = !(step <= (is_depth ? allowance(expected[pixel]) : 0));  // so NaN differs
+      differing += differs ? 1 : 0;
+      largest = std::max(largest, step);
+      map.set_pixel(x, y, differs ? Rgba(255, 64, 0, 255) : Rgba(expected[pixel] != 0 ? 56 : 0));
+    }
+  }
+  const double percent =
+      differing == 0 ? 0 : 100 * static_cast<double>(differing) / static_cast<double>(pixel);
+  const bool fails = percent > tolerance.max_percent;
+  (fails ? comparison.problem : comparison.figures) =
+      fmt::format("{:.3g}% of values differ, largest difference {:.6g}", percent, largest);
+  if (fails && !(options.diff_folder + options.diff_file).empty()) write_heat_map(pair, options, map);
+}
+
+void compare_cameras(const FilePair& pair, Comparison& comparison) {
+  comparison.problem = first_difference(read_regular_file(pair.expected), pair.expected,
+                                        read_regular_file(pair.actual), pair.actual);
+  if (comparison.problem.empty()) comparison.figures = "the cameras agree";
 }
 
 /// Follows links, but not one that leads back to a folder that it is already in.
@@ -110,8 +167,8 @@ void compare_with_reference(const FilePair& pair, const ReferenceOptions& option
     comparison.problem = fmt::format("the reference {} is missing", pair.expected);
     return;
   }
-  if (const std::string extension = extension_of(pair.actual); extension == ".npy" || extension == ".json")
-    return compare_layers(pair, options, comparison);
+  if (extension_of(pair.actual) == ".npy") return compare_arrays(pair, options, comparison);
+  if (extension_of(pair.actual) == ".json") return compare_cameras(pair, comparison);
   if (pair.actual != "-" && options.diff_file.empty() &&
       read_regular_file(pair.expected) == read_regular_file(pair.actual) &&
       !read_stamp(pair.actual).value_or("").empty()) {
