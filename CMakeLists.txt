@@ -35,7 +35,7 @@ target_compile_definitions(headlight_core PUBLIC HEADLIGHT_VERSION="${PROJECT_VE
 target_link_libraries(headlight_core PUBLIC headlight_dependencies)
 
 # nlohmann/json's templates take twice as long to compile at -O3, and run no faster.
-file(GLOB unhurried src/format/*.cpp src/report/*.cpp src/cli/*.cpp src/mesh/readers/gltf_parse.cpp)
+file(GLOB unhurried src/format/*.cpp src/report/*.cpp src/cli/*.cpp src/mesh/readers/gltf/json_view.cpp)
 set_source_files_properties(${unhurried} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 
 # A damaged image can make stb overflow an int, or index past the end of a palette that it keeps on the stack.

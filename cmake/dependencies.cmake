@@ -17,11 +17,16 @@ find_file(HEADLIGHT_FONT DejaVuSans.ttf PATHS /usr/share/fonts/truetype/dejavu R
 find_library(draco_library NAMES libdraco.a draco REQUIRED)
 find_library(gif_library NAMES libgif.a gif REQUIRED)
 find_library(turbojpeg_library NAMES libturbojpeg.a turbojpeg REQUIRED)
+pkg_check_modules(webp REQUIRED libwebp)
+list(REMOVE_ITEM webp_STATIC_LIBRARIES m pthread)
+list(TRANSFORM webp_STATIC_LIBRARIES REPLACE ".+" "-l:lib\\0.a")
 
-# assimp is loaded on first use, by its soname.
-find_library(assimp_library assimp REQUIRED)
-execute_process(COMMAND ${CMAKE_OBJDUMP} -p ${assimp_library} OUTPUT_VARIABLE assimp_headers COMMAND_ERROR_IS_FATAL ANY)
-string(REGEX MATCH "libassimp\\.so\\.[0-9]+" assimp_soname "${assimp_headers}")
+# These are loaded on first use, by their sonames.
+foreach(name assimp tiff)
+  find_library(${name}_library ${name} REQUIRED)
+  execute_process(COMMAND ${CMAKE_OBJDUMP} -p ${${name}_library} OUTPUT_VARIABLE headers COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX MATCH "lib${name}\\.so\\.[0-9]+" ${name}_soname "${headers}")
+endforeach()
 
 # --reproducible makes glad use its own copy of the specification instead of the network.
 find_program(glad_python python3 HINTS /usr/bin REQUIRED)
@@ -39,7 +44,8 @@ target_include_directories(glad SYSTEM PUBLIC ${glad_folder}/include)
 
 add_library(headlight_dependencies INTERFACE)
 target_include_directories(headlight_dependencies SYSTEM INTERFACE ${stb_include} ${fonts_INCLUDE_DIRS})
-target_compile_definitions(headlight_dependencies INTERFACE EGL_NO_X11 HEADLIGHT_ASSIMP_LIBRARY="${assimp_soname}")
+target_compile_definitions(headlight_dependencies INTERFACE EGL_NO_X11
+  HEADLIGHT_ASSIMP_LIBRARY="${assimp_soname}" HEADLIGHT_TIFF_LIBRARY="${tiff_soname}")
 target_link_libraries(headlight_dependencies INTERFACE
   glad PkgConfig::system Threads::Threads FastFloat::fast_float fmt::fmt glm::glm nlohmann_json::nlohmann_json
-  ${draco_library} ${gif_library} ${meshoptimizer_library} ${turbojpeg_library} ${CMAKE_DL_LIBS})
+  ${draco_library} ${gif_library} ${meshoptimizer_library} ${turbojpeg_library} ${webp_STATIC_LIBRARIES} ${CMAKE_DL_LIBS})

@@ -32,11 +32,11 @@ foreach(package IN LISTS embedded_packages)
   install(FILES ${notice} DESTINATION ${CMAKE_INSTALL_DOCDIR}/notices RENAME ${package})
 endforeach()
 
-# dpkg-shlibdeps cannot see what is loaded at run time: the driver, assimp, and the libraries for other scripts.
+# dpkg-shlibdeps cannot see what is loaded at run time: the driver, assimp, libtiff and the text libraries.
 packages_of(driver driver_packages)
-string(REPLACE ".so." "" assimp_package ${assimp_soname})
+string(REPLACE ".so." "" decoder_packages "${assimp_soname}, ${tiff_soname}")
 list(JOIN driver_packages ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
-string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", ${assimp_package}, libfontconfig1, libraqm0")
+string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", ${decoder_packages}, libfontconfig1, libraqm0")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS fonts-wqy-microhei)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)

@@ -11,8 +11,8 @@ BUILDS_ON: dict[str, list[str]] = {
 }
 # A library, and the only paths that may include it.
 CONFINED: dict[str, tuple[str, ...]] = {
-    "glad/": ("gl/",), "EGL/": ("gl/",), "nlohmann/": ("format/", "report/"), "CLI/": ("cli/command.cpp",),
-    "cstdio": ("cli/",), "iostream": (),
+    "glad/": ("gl/",), "EGL/": ("gl/",), "nlohmann/": ("format/", "report/", "mesh/readers/gltf/json_view"),
+    "CLI/": ("cli/command.cpp",), "cstdio": ("cli/",), "iostream": (),
 }
 
 

@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 seconds=${1:-300}
 targets=("${@:2}")
-((${#targets[@]} > 0)) || targets=(obj mtl off ply stl gltf image scene)
+((${#targets[@]} > 0)) || targets=(obj mtl off ply stl xyz gltf 3mf image scene)
 
 scripts/build-sanitized.sh address
 cd build-address
@@ -13,7 +13,8 @@ for target in "${targets[@]}"; do
   case $target in
     scene) cp ../configs/*.json corpus/scene ;;
     image) PYTHONPATH=../tests /usr/bin/python3 -m support.image_files corpus/image ;;
-    *) cp ../tests/cases/*."$target" "corpus/$target" ;;
+    3mf) for file in ../tests/cases/files/*.3mf; do /usr/bin/python3 -m zipfile -e "$file" "corpus/3mf/${file##*/}"; done ;;
+    *) find ../tests/cases -name "*.$target" -exec cp {} "corpus/$target" \; ;;
   esac
 done
 # shellcheck disable=SC2016 # the inner shell expands these

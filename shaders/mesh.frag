@@ -48,9 +48,10 @@ Point find_point(Material material, out float opacity) {
   point.texels.kd_map *= v_color;
 #endif
   float alpha = point.texels.kd_map.a;
-#ifdef OPACITY_MAP
-  vec4 mask = TEXEL(OPACITY_MAP);
-  alpha *= mask.a < 1.0 ? mask.a : mask.r;
+#if defined(OPACITY_MAP) && defined(OPACITY_IN_ALPHA)
+  alpha *= TEXEL(OPACITY_MAP).a;
+#elif defined(OPACITY_MAP)
+  alpha *= TEXEL(OPACITY_MAP).r;
 #endif
 #ifdef EDGES
   vec3 dx = dFdx(v_outline), dy = dFdy(v_outline);

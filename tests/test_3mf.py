@@ -1,4 +1,6 @@
 """3MF: components, production parts, colours, textures, and slicers' projects."""
+import re
+
 import numpy as np
 import pytest
 
@@ -75,3 +77,27 @@ def test_a_bad_package_is_refused(headlight, content, words):
 def test_what_is_left_out_gives_a_warning(headlight):
     name = headlight.write("a.3mf", package(model(CUBE.replace("</mesh>", "<b:beamlattice/></mesh>"))))
     assert "without its beam lattices" in headlight.run("check", name).stderr
+
+
+@pytest.mark.parametrize("unit, millimeters", [("inch", 25.4), ("centimeter", 10), ("micron", 0.001)])
+def test_a_model_is_drawn_in_millimetres(headlight, unit, millimeters):
+    text = re.sub(r"<model( unit=\"\w+\")?", f'<model unit="{unit}"', model(CUBE), count=1)
+    scene = head_on({"mesh": headlight.write("a.3mf", package(text)), "scale": 1 / millimeters}, at=(0.5, 0.5), size=4)
+    assert headlight.layers(scene)["depth"][1].tolist() == pytest.approx([0, 9, 9, 0])
+
+
+@pytest.mark.parametrize("old, new", [
+    ("<vertex ", '<!-- <vertex x="9" y="9" z="9"/><vertex x="8" y="8" z="8"/> --><vertex '), ('"', "'"),
+    ('x="1"', 'x="&#49;"'), ('y="', 'y = " '), ("/>", " />\r\n\t"), ("/><triangle ", "></triangle><triangle ")])
+def test_any_spelling_of_the_xml_gives_the_same_mesh(headlight, old, new):
+    assert old in mesh()
+    plain = headlight.draw(headlight.write("a.3mf", CUBES["plain"]), "--size", 32)
+    other = package(model(f'<object id="1">{mesh().replace(old, new)}</object>'))
+    assert (headlight.draw(headlight.write("a.3mf", other), "--size", 32) == plain).all()
+
+
+def test_an_error_deep_in_a_large_part_has_its_line(headlight):
+    vertices = '<vertex x="1" y="2" z="3"/>\n' * 100_000 + '<vertex x="1" y="two" z="3"/>'
+    text = model(f'<object id="1"><mesh><vertices>{vertices}</vertices></mesh></object>')
+    line = text[:text.index('"two"')].count("\n") + 1
+    assert f"line {line}: y" in headlight.error("check", headlight.write("a.3mf", package(text)))

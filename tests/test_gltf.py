@@ -187,7 +187,7 @@ def test_compressed_geometry(headlight, compress):
 
 
 @pytest.mark.parametrize("change, words", [
-    (lambda json: json.update(extensionsRequired=["KHR_texture_basisu"]), "KHR_texture_basisu"),
+    (lambda json: json.update(extensionsRequired=["KHR_meshopt_compression"]), "KHR_meshopt_compression"),
     (lambda json: json["accessors"][0].update(count=2 ** 31), "2147483648 elements"),
     (lambda json: json["accessors"][0].update(count=3), "index 3"),
     (lambda json: json["accessors"][0].update(byteOffset=8), "past the end"),

@@ -12,8 +12,8 @@ from support.program import CASES, card
 CUBE = {"mesh": "cube"}
 
 
-def small_and_brief():
-    resource.setrlimit(resource.RLIMIT_DATA, (400 << 20, 400 << 20))
+def small_and_brief(megabytes=400):
+    resource.setrlimit(resource.RLIMIT_DATA, (megabytes << 20, megabytes << 20))
     resource.setrlimit(resource.RLIMIT_CPU, (1, 1))
 
 
@@ -70,7 +70,6 @@ def collada_fan():
      {"s.json": {"objects": [{"mesh": "a.glb"}, card(kd_map="a.png")]}, "a.png": png_claiming(1, 1),
       "a.glb": gltf_of_images(png_claiming(16384, 16384), 4)}, "2^30 texels"),
     (["check", "a.glb"], {"a.glb": gltf_of_images(bytes(1 << 22), 1025)}, "4 GiB"),
-    (["check", "a.dae"], {"a.dae": collada_fan()}, "ran out of memory"),
     (["render", "cube", "--size", "16385x16384"], {}, "2^28"),
     (["render", "cube", "--size", "65536x1"], {}, "65535"),
     (["grid", "--size", 2100], {}, "2^28"),
@@ -95,6 +94,14 @@ def test_a_limit_is_refused_within_a_second_under_a_memory_cap(headlight, argume
     message = headlight.error(*arguments, "-j", 2, preexec_fn=small_and_brief)
     assert words in message and "limit" in message
     assert set(headlight.files()) == set(files)
+
+
+@pytest.mark.measures
+def test_a_decoder_that_runs_out_of_memory_is_stopped_within_a_second(headlight):
+    # The decoder fills all the memory that it is given, so a smaller cap keeps it well inside its second.
+    message = headlight.error("check", headlight.write("a.dae", collada_fan()), "-j", 2,
+                              preexec_fn=lambda: small_and_brief(megabytes=120))
+    assert "ran out of memory" in message and "limit" in message
 
 
 @pytest.mark.measures

@@ -76,7 +76,7 @@ CORNERS = "0 0 0\n1 0 0\n0 1 0\n"
 @pytest.mark.parametrize("name, content, words", [
     ("a.obj", "v 0 0 0\nv 1 zero 0\n", ["line 2", '"zero"']),
     ("a.obj", "v 0 0 0\nv 0,5 1 0\n", ["line 2", "decimals with a point"]),
-    ("a.obj", "v 0 0 nan\n", ["line 1", "a number"]),
+    ("a.obj", "v 0 0 nan\n", ["no geometry", "not a finite number"]),
     ("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 4\n", ["line 4", "index 4", "3 vertices"]),
     ("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 0 1 2\n", ["line 4", "index 0"]),
     ("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nvn 0 0 1\nf 1//1 2//1 3//2\n", ["line 5", "normals"]),
@@ -91,10 +91,13 @@ CORNERS = "0 0 0\n1 0 0\n0 1 0\n"
     ("a.ply", PLY_HEAD.format("binary_little_endian", 4000000000) + "end_header\n1234", ["byte 124", "4000000000"]),
     ("a.ply", PLY_HEAD.format("ascii", 2) + "end_header\n" + CORNERS, ["line 10", "more data"]),
     ("a.stl", b"x" * 80 + struct.pack("<I", 0xFFFFFF00) + b"\0" * 50, ["byte 84", "triangles"]),
-    ("a.stl", mesh_files.binary_stl([[0, 0, 0], [1, 0, 0], [0, np.nan, 0]], [[0, 1, 2]]), ["byte 132", "finite"]),
+    ("a.stl", mesh_files.binary_stl([[0, 0, 0], [1, 0, 0], [0, np.nan, 0]], [[0, 1, 2]]), ["no geometry", "finite"]),
     ("a.stl", "solid\nendsolid\n", ["no geometry"]),
     ("a.fbx", "not a mesh", []),
-    ("a.xyz", "1 2 3", ["not a known mesh format", ".ply"])])
+    ("a.xyz", "2\nwater\nO 0 0 0\nH 1 0 0\n", ["line 3", "x, y and z"]),
+    ("a.xyz", "1,5 2,5 3,5\n", ["line 1", "decimals with a point"]),
+    ("a.xyz", "1 2 3\n1 2 3 4\n", ["line 2", "4 numbers"]),
+    ("a.step", "1 2 3", ["not a known mesh format", ".ply"])])
 def test_a_bad_file_is_refused_with_its_place(headlight, name, content, words):
     message = headlight.error("render", headlight.write(name, content))
     assert all(word in message for word in [name, *words]), message

@@ -4,8 +4,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <system_error>
+#include <vector>
 
 #include "base/file_mapping.hpp"
 #include "base/text.hpp"
@@ -39,6 +41,24 @@ class Descriptor {
  private:
   int number_;
 };
+
+/// A link that leads back to one of `ancestors` is not followed.
+void add_files_below(const fs::path& folder, const fs::path& name, std::vector<fs::path>& ancestors,
+                     std::set<std::string>& names) {
+  std::error_code error;
+  const fs::path real = fs::canonical(folder, error);
+  if (std::find(ancestors.begin(), ancestors.end(), real) != ancestors.end()) return;
+  ancestors.push_back(real);
+  for (const auto& entry : fs::directory_iterator(folder, error)) {
+    if (std::error_code ignored; entry.is_directory(ignored)) {
+      add_files_below(entry.path(), name / entry.path().filename(), ancestors, names);
+    } else {
+      names.insert(name / entry.path().filename());
+    }
+  }
+  if (error) throw bad_input("cannot read {}: {}", folder.string(), error.message());
+  ancestors.pop_back();
+}
 
 }  // namespace
 
@@ -96,6 +116,13 @@ std::optional<FileIdentity> identify_file(const std::string& path) {
 
 std::optional<FileIdentity> identify_input(const std::string& path) {
   return identify_file(path == "-" ? "/dev/stdin" : path);
+}
+
+std::set<std::string> files_below(const std::string& folder) {
+  std::set<std::string> names;
+  std::vector<fs::path> ancestors;
+  add_files_below(folder, "", ancestors, names);
+  return names;
 }
 
 std::string extension_of(const std::string& path) { return lower_case(fs::path(path).extension().string()); }

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <functional>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -38,6 +39,10 @@ std::optional<FileIdentity> identify_file(const std::string& path);
 
 /// The file that read_file() would read, which for "-" is any that standard input comes from.
 std::optional<FileIdentity> identify_input(const std::string& path);
+
+/// All that is below a folder and is no folder itself, by its path from there, in sorted order. Links are
+/// followed.
+std::set<std::string> files_below(const std::string& folder);
 
 /// In lower case, with its dot.
 std::string extension_of(const std::string& path);

@@ -74,14 +74,25 @@ void refuse_contradictions(const Request& request) {
 
 }  // namespace
 
-void add_scene_options(Command& command, Arguments& arguments) {
-  command.positionals("INPUT", arguments.request.inputs,
-                      "A scene (.json, or - for standard input), a mesh (.obj .off .ply .stl .gltf .glb .fbx "
-                      ".dae .3mf .3ds) or a shape "
-                      "(sphere, cube, plane, cylinder, torus, knot)");
-  command.group("Scene");
+void add_file_options(Command& command, Arguments& arguments) {
   command.option("--from", "FILE", arguments.request.input_list,
                  "Read inputs from FILE, one a line; - is standard input");
+  command.repeatable("--allow", "DIR", arguments.allowed,
+                     "Let mesh files draw on the files below DIR, besides those of their own folder");
+}
+
+void add_jobs_option(Command& command, Arguments& arguments) {
+  command.option("-j,--jobs", "N", arguments.jobs,
+                 "How many CPUs to use; by default all that affinity and the cgroup quota allow");
+}
+
+void add_scene_options(Command& command, Arguments& arguments) {
+  command.positionals(
+      "INPUT", arguments.request.inputs,
+      "A scene (.json, or - for standard input), a mesh (.obj .off .ply .stl .xyz .gltf .glb .fbx .dae .3mf "
+      ".3ds), a folder of meshes, or a shape (sphere, cube, plane, cylinder, torus, knot)");
+  command.group("Scene");
+  add_file_options(command, arguments);
   command.option("--scene", "FILE", arguments.request.scene,
                  "Show meshes and shapes as the first object of this scene, instead of the built-in preview");
   command.repeatable("-D,--set", "KEY=VALUE", arguments.settings,
@@ -92,16 +103,15 @@ void add_scene_options(Command& command, Arguments& arguments) {
   command.option("--turntable", "N", arguments.turntable, "Add an axis of N azimuths round the full circle");
   command.option("--size", "WxH", arguments.size, "The size of a frame in pixels; one number gives a square");
   command.option("--up", "y|z", arguments.up, "Which axis is up");
-  command.repeatable("--allow", "DIR", arguments.allowed,
-                     "Let mesh files draw on the files below DIR, besides those of their own folder");
 }
 
 void add_output_options(Command& command, Arguments& arguments, bool with_cells) {
   Request& request = arguments.request;
   command.group("Output");
-  command.option("-o,--output", "TEMPLATE", request.output,
-                 "A .png, .jpg or .gif, or - for a PNG on standard output. It may hold {name}, {path}, "
-                 "{index} and an axis's name, such as {ks}");
+  command.option(
+      "-o,--output", "TEMPLATE", request.output,
+      "A .png, .jpg or .gif, or - for a PNG on standard output. It may hold {name}, {path}, {ext}, "
+      "{index} and an axis's name, such as {ks}");
   if (with_cells) {
     command.option("--cells", "TEMPLATE", request.cells, "Also write each cell as an image of its own");
     command.option("--against", "IMAGE", request.against,
@@ -121,8 +131,7 @@ void add_timings_options(Command& command, Arguments& arguments) {
 
 void add_run_options(Command& command, Arguments& arguments) {
   command.group("Running");
-  command.option("-j,--jobs", "N", arguments.jobs,
-                 "How many CPUs to use; by default all that affinity and the cgroup quota allow");
+  add_jobs_option(command, arguments);
   command.option("--device", "auto|gpu|software|N", arguments.request.device,
                  "What to draw on; gpu fails rather than fall back");
   command.option("--shard", "I/N", arguments.shard, "Do only the Ith, from 1, of N contiguous parts");

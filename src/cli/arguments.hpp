@@ -37,6 +37,8 @@ struct Arguments {
   bool quiet = false;
 };
 
+void add_file_options(Command& command, Arguments& arguments);
+void add_jobs_option(Command& command, Arguments& arguments);
 void add_scene_options(Command& command, Arguments& arguments);
 void add_output_options(Command& command, Arguments& arguments, bool with_cells);
 void add_timings_options(Command& command, Arguments& arguments);

@@ -4,11 +4,12 @@
 #include "base/interrupt.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "image/tiff_decoder.hpp"
 #include "mesh/decoders/decoders.hpp"
 
 int main(int argc, char** argv) {
   using namespace headlight;
-  for (const Decoder& decoder : decoders) {
+  for (const Decoder& decoder : {assimp_decoder, draco_decoder, tiff_decoder}) {
     if (argc == 3 && argv[1] == helper_option && std::string_view(argv[2]) == decoder.name)
       serve_as_helper(decoder);
   }

@@ -84,7 +84,7 @@ void add_render_commands(CLI::App& app, Action& chosen) {
       {"headlight render bunny.obj", "headlight render knot --turntable 36 --size 320 -o knot.gif",
        "headlight render scene.json -D lighting_model=phong -o - | display",
        R"(headlight render knot -D output.background=transparent -D 'output.layers=["depth","mask"]')",
-       "find parts -name '*.stl' | headlight render --from - --size 256 -o 'thumbs/{path}.png' --resume"});
+       "headlight render parts/ --size 256 -o 'thumbs/{path}.{ext}.png' --resume"});
   add_command(app, chosen, true, "Draw the frames as a labelled sheet; by default ks x shininess on a sphere",
               {"headlight grid",
                "headlight grid bunny.obj --sweep ks=0.1,0.4,0.7 --sweep shininess=1:256:9:log -o gloss.png",

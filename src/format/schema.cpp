@@ -9,6 +9,9 @@ Json typed(const char* type) { return {{"type", type}}; }
 
 Json either(const Json& a, const Json& b) { return {{"anyOf", Json::array({a, b})}}; }
 
+/// In a scene that extends another, null restores a default.
+Json or_null(const Json& schema) { return either(schema, typed("null")); }
+
 Json list_of(const Json& item) { return {{"type", "array"}, {"items", item}}; }
 
 Json tuple_of(const Json& item, int count) {
@@ -41,7 +44,7 @@ struct Definitions {
     const T defaults{};
     Json properties = Json::object();
     for_each_field<T>([&]<class Owner, class Member>(const Field<Owner, Member>& row) {
-      Json schema = of<Member>(row.range);
+      Json schema = or_null(of<Member>(row.range));
       schema["description"] = row.meaning;
       const Json fallback = write_tree(defaults.*row.member);
       const bool plain = !fallback.is_object() && !(fallback.is_array() && fallback.size() == 1);
@@ -71,7 +74,7 @@ struct Definitions {
     } else if constexpr (is_a<T, std::vector>) {
       return list_of(of<typename T::value_type>(range));
     } else if constexpr (is_a<T, std::map>) {
-      return {{"type", "object"}, {"additionalProperties", of<typename T::mapped_type>(range)}};
+      return {{"type", "object"}, {"additionalProperties", or_null(of<typename T::mapped_type>(range))}};
     } else if constexpr (is_a<T, std::variant>) {
       return either(of<std::variant_alternative_t<0, T>>(range), of<std::variant_alternative_t<1, T>>(range));
     } else {

@@ -1,5 +1,7 @@
 #include "image/decode.hpp"
 
+#include <algorithm>
+#include <array>
 #include <span>
 
 #include "base/error.hpp"
@@ -7,12 +9,46 @@
 #include "base/limits.hpp"
 #include "image/jpeg_decoder.hpp"
 #include "image/stb_decoder.hpp"
+#include "image/tiff_decoder.hpp"
+#include "image/webp_decoder.hpp"
 
 namespace headlight {
 namespace {
 
+/// A format that has a decoder of its own. stb reads all the others.
+struct ImageReader {
+  bool (*matches)(std::string_view bytes);
+  glm::ivec2 (*size)(std::string_view bytes, const std::string& name);
+  Image (*decode)(std::string_view bytes, const std::string& name);  // as RGBA
+};
+
+constexpr std::array<ImageReader, 3> readers{
+    {{is_jpeg, jpeg_size,
+      [](std::string_view bytes, const std::string& name) { return decode_jpeg(bytes, name, 4); }},
+     {is_webp, webp_size, decode_webp},
+     {is_tiff, tiff_size, decode_tiff}}};
+
+const ImageReader* reader_for(std::string_view bytes) {
+  const auto* found = std::find_if(readers.begin(), readers.end(),
+                                   [&](const ImageReader& each) { return each.matches(bytes); });
+  return found != readers.end() ? found : nullptr;
+}
+
 glm::ivec2 image_size(std::string_view bytes, const std::string& name) {
-  return is_jpeg(bytes) ? jpeg_size(bytes, name) : StbDecoder(bytes, name).size();
+  if (bytes.starts_with("\xABKTX") || bytes.starts_with("DDS "))
+    throw bad_input("{}: a {} texture cannot be read; save it as a PNG, JPEG or WebP", name,
+                    bytes[0] == 'D' ? "DDS" : "KTX2");
+  const ImageReader* reader = reader_for(bytes);
+  return reader != nullptr ? reader->size(bytes, name) : StbDecoder(bytes, name).size();
+}
+
+/// Many programs save a TGA with a fourth byte that they leave at 0. A TGA has no signature, but its second
+/// byte is 0 or 1, as that of no other format is.
+void settle_unused_alpha(std::string_view file, Image& image) {
+  const std::span<std::uint8_t> bytes = image.bytes();
+  bool unused = static_cast<std::uint8_t>(file[1]) <= 1;
+  for (std::size_t i = 3; unused && i < bytes.size(); i += 4) unused = bytes[i] == 0;
+  for (std::size_t i = 3; unused && i < bytes.size(); i += 4) bytes[i] = 255;
 }
 
 void classify(Texture& texture) {
@@ -34,6 +70,7 @@ ImageFile decode_image(std::string_view bytes, const std::string& path) {
   if (const glm::ivec2 size = image_size(bytes, path); std::int64_t{size.x} * size.y > limits::image_pixels)
     throw bad_input("{}: past the limit of 2^28 pixels an image", path);
   if (is_jpeg(bytes)) return {decode_jpeg(bytes, path, 3), {}};
+  if (const ImageReader* reader = reader_for(bytes)) return {reader->decode(bytes, path), {}};
   const StbDecoder decoder(bytes, path);
   // Only a PNG's own header proves that there is no alpha: a tRNS chunk can add it.
   const bool opaque = decoder.channels() % 2 == 1 &&
@@ -54,12 +91,13 @@ glm::ivec2 texture_size(std::string_view bytes, const std::string& name) {
 Texture decode_texture(std::string_view bytes, const std::string& name) {
   Texture texture;
   texture.size = texture_size(bytes, name);
-  if (is_jpeg(bytes)) {
-    texture.image = decode_jpeg(bytes, name, 4);
+  if (const ImageReader* reader = reader_for(bytes)) {
+    texture.image = reader->decode(bytes, name);
   } else if (const StbDecoder decoder(bytes, name); decoder.is_hdr()) {
     texture.radiance = decoder.radiance();
   } else {
     texture.image = decoder.image(4);
+    settle_unused_alpha(bytes, texture.image);
   }
   if (texture.radiance.empty()) classify(texture);
   return texture;

@@ -1,6 +1,8 @@
 #include "mesh/companions.hpp"
 
 #include <algorithm>
+#include <array>
+#include <span>
 
 #include "base/hash.hpp"
 #include "base/text.hpp"
@@ -18,6 +20,12 @@ fs::path resolved(const fs::path& path) {
 std::string first_step_below(const fs::path& folder, const fs::path& path) {
   const auto [in_folder, in_path] = std::mismatch(folder.begin(), folder.end(), path.begin(), path.end());
   return !folder.empty() && in_folder == folder.end() && in_path != path.end() ? in_path->string() : "";
+}
+
+/// Where downloads and exporters keep the images of the file `owner`, whatever path it gives for them.
+std::array<std::string, 5> texture_folders(const std::string& owner) {
+  return {"textures", fs::path(owner).stem().string() + ".fbm", "../textures", "materials/textures",
+          "../materials/textures"};
 }
 
 }  // namespace
@@ -73,16 +81,25 @@ Companions::Found Companions::find(const std::string& owner, std::string_view na
   };
   for (const fs::path& folder : {fs::path(owner).parent_path(), resolved(owner).parent_path()}) {
     if (accept(folder / typed)) return {folder / typed, ""};
+    const auto follow = [&](std::optional<fs::path> path, std::span<const std::string_view> names) {
+      for (std::size_t i = 0; path && i < names.size(); ++i) path = entry_in_any_case(*path, names[i]);
+      return path && accept(*path) ? path : std::nullopt;
+    };
     constexpr std::size_t deepest = 16;
-    for (std::size_t first = steps.size() - std::min(steps.size(), deepest); first < steps.size(); ++first) {
-      std::optional<fs::path> path = folder;
-      for (std::size_t step = first; path && step < steps.size(); ++step)
-        path = entry_in_any_case(*path, steps[step]);
-      if (path && accept(*path)) return {*path, ""};
+    for (std::size_t count = std::min(steps.size(), deepest); count > 0; --count) {
+      if (const auto path = follow(folder, std::span(steps).last(count))) return {*path, ""};
+    }
+    for (const std::string& usual : texture_folders(owner)) {
+      std::vector<std::string_view> names = split(usual, '/');
+      names.push_back(steps.back());
+      if (const auto path = follow(folder, names)) return {*path, ""};
     }
   }
+  const std::string shown = valid_utf8(name.substr(0, 300));
+  if (valid_utf8(name) != name && reason == "is missing")
+    reason = "is missing, and its name is not UTF-8; save the file that names it as UTF-8";
   if (typed.find("://") != std::string::npos) reason = "is no file, and nothing is fetched from a network";
-  return {"", fmt::format("\"{}\" {}", name.substr(0, 300), reason)};
+  return {"", fmt::format("\"{}\" {}", shown, reason)};
 }
 
 Map Companions::find_map(const std::string& owner, std::string_view name) {

@@ -25,7 +25,8 @@ class Companions {
 
   /// Finds a file as `owner` names it, which may be as it was typed on another machine. It looks from
   /// `owner`'s folder, ignoring backslashes and letter case, and then for ever shorter tails of the path,
-  /// since exporters often write the artist's absolute one.
+  /// since exporters often write the artist's absolute one. Last it looks for the bare name in folders such
+  /// as textures/.
   Found find(const std::string& owner, std::string_view name);
 
   /// A map for the image that `owner` names. If it is not found, the map says why.

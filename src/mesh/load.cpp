@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "base/error.hpp"
 #include "base/input_file.hpp"
 #include "base/text.hpp"
-#include "base/threads.hpp"
+#include "mesh/readers/scanner.hpp"
+#include "mesh/repair.hpp"
 #include "mesh/shapes.hpp"
 
 namespace headlight {
@@ -18,10 +20,11 @@ struct Format {
   FormatConventions conventions = {};
 };
 
-constexpr std::array<Format, 10> formats{{{".obj", read_obj},
+constexpr std::array<Format, 11> formats{{{".obj", read_obj},
                                           {".off", read_off},
                                           {".ply", read_ply},
                                           {".stl", read_stl, {.z_up = true}},
+                                          {".xyz", read_xyz},
                                           {".gltf", read_gltf, {.pbr = true}},
                                           {".glb", read_gltf, {.pbr = true}},
                                           {".fbx", read_with_assimp},
@@ -53,59 +56,67 @@ RawAsset read_raw(const MeshFile& file) {
   return format.read(file);
 }
 
-bool is_finite(const glm::dmat4& matrix) {
-  const glm::dvec4 sizes =
-      glm::abs(matrix[0]) + glm::abs(matrix[1]) + glm::abs(matrix[2]) + glm::abs(matrix[3]);
-  return sizes.x + sizes.y + sizes.z + sizes.w < 1e60;
-}
-
-MeshAsset prepare_asset(RawAsset raw, const NormalOptions& normals, const std::string& name) {
-  if (!raw.instances) {
-    raw.instances.emplace();
-    for (std::size_t mesh = 0; mesh < raw.meshes.size(); ++mesh) raw.instances->push_back({mesh});
+void require_joints(const RawAsset& asset, const MeshFile& file) {
+  std::vector<std::size_t> joints_used(asset.meshes.size());
+  for (std::size_t mesh = 0; mesh < asset.meshes.size(); ++mesh) {
+    for (const Influence& influence : asset.meshes[mesh].influences)
+      joints_used[mesh] = std::max(joints_used[mesh], std::size_t{influence.joint} + 1);
   }
-  MeshAsset asset{
-      std::vector<Mesh>(raw.meshes.size()), {}, std::move(raw.materials), std::move(raw.warnings)};
-  std::vector<GeometryCount> counts;
-  counts.reserve(raw.meshes.size());
-  for (const RawMesh& mesh : raw.meshes) counts.push_back(mesh.count());
-  for (const Instance& instance : *raw.instances) {
-    if (raw.meshes[instance.mesh].faces.corners.empty()) continue;
-    if (!is_finite(instance.transform)) throw bad_input("{}: a node's transform is not finite", name);
-    asset.instances.push_back(instance);
-    asset.count.add(counts[instance.mesh]);
+  for (const Placement& placement : *asset.placements) {
+    if (placement.skin != no_index && joints_used[placement.mesh] > asset.rig.skins[placement.skin].size())
+      file.fail(index_problem(static_cast<std::int64_t>(joints_used[placement.mesh] - 1),
+                              asset.rig.skins[placement.skin].size(), "joints"));
   }
-  if (asset.instances.empty())
-    throw bad_input("{}: the file has no geometry{}", name,
-                    asset.warnings.empty() ? "" : " (" + asset.warnings[0] + ")");
-  require_within_limits(asset.count, name);
-  parallel_for(raw.meshes.size(), [&](std::size_t i) {
-    if (!raw.meshes[i].faces.corners.empty())
-      asset.meshes[i] = prepare(std::move(raw.meshes[i]), normals, asset.materials.size());
-  });
-  return asset;
 }
 
 }  // namespace
 
-MeshAsset read_asset(const MeshFile& file, const NormalOptions& normals) {
-  RawAsset raw = read_raw(file);
-  const bool one_origin = !raw.meshes.empty() && !raw.instances;
-  const glm::dvec3 origin = one_origin ? raw.meshes[0].origin.value_or(glm::dvec3(0)) : glm::dvec3(0);
-  const bool measured_from_first_vertex = one_origin && raw.meshes[0].origin && !file.origin;
-  MeshAsset asset = prepare_asset(std::move(raw), normals, file.path);
-  if (!measured_from_first_vertex) return asset;
+RawAsset read_raw_asset(const MeshFile& file) {
+  RawAsset asset = read_raw(file);
+  std::size_t unsound = 0;
+  for (RawMesh& mesh : asset.meshes) unsound += drop_unsound_vertices(mesh);
+  if (unsound > 0) {
+    asset.warnings.push_back(
+        fmt::format("{}: drawn without the position or colour of {} {}, where it is not a finite number",
+                    file.path, unsound, unsound == 1 ? "vertex" : "vertices"));
+  }
+  std::set<std::string> said;
+  std::erase_if(asset.warnings, [&](const std::string& warning) { return !said.insert(warning).second; });
+  if (!asset.placements) {
+    asset.placements.emplace();
+    for (std::size_t mesh = 0; mesh < asset.meshes.size(); ++mesh) asset.placements->push_back({mesh});
+  }
+  std::erase_if(*asset.placements,
+                [&](const Placement& each) { return asset.meshes[each.mesh].faces.corners.empty(); });
+  if (asset.placements->empty())
+    file.fail("the file has no geometry" +
+              (asset.warnings.empty()
+                   ? ""
+                   : " (" +
+                         replaced(asset.warnings.back(), file.path + ": drawn without ", "it cannot use ") +
+                         ")"));
+  require_joints(asset, file);
+  return asset;
+}
+
+PosableAsset read_asset(const MeshFile& file, const NormalOptions& normals) {
+  RawAsset raw = read_raw_asset(file);
+  const std::size_t first = raw.placements->front().mesh;
+  const std::optional<glm::dvec3> origin = raw.meshes[first].origin;
+  PosableAsset asset = make_posable(std::move(raw), normals, file.path);
+  if (!origin || file.origin) return asset;
   // A first vertex that nothing uses, such as a placeholder at zero, may be too far away to measure from.
-  const Mesh& mesh = asset.meshes[asset.instances[0].mesh];
+  const Mesh& mesh = *asset.rigid_meshes[first];
   const glm::dvec3 centre = mesh.to_file[3];
-  if (glm::distance(centre, origin) <= 100 * mesh.radius * mesh.to_file[0].x) return asset;
+  if (glm::distance(centre, *origin) <= 100 * mesh.radius * mesh.to_file[0].x) return asset;
   return read_asset({file.path, file.bytes, file.companions, false, centre}, normals);
 }
 
-MeshAsset shape_asset(Shape shape, std::optional<int> segments, const NormalOptions& normals) {
+RawAsset raw_shape(Shape shape, std::optional<int> segments) {
   RawAsset raw;
   raw.meshes.push_back(make_shape(shape, segments));
-  return prepare_asset(std::move(raw), normals, "a shape");
+  raw.placements = {{Placement()}};
+  return raw;
 }
 
 Companions companions_of(const std::string& path, const std::vector<fs::path>& allowed) {

@@ -1,15 +1,18 @@
 // From a shape's name or a mesh file's path to an asset.
 #pragma once
 
-#include "mesh/prepare.hpp"
+#include "mesh/pose.hpp"
 #include "mesh/readers/readers.hpp"
 
 namespace headlight {
 
-MeshAsset shape_asset(Shape shape, std::optional<int> segments, const NormalOptions& normals);
+RawAsset raw_shape(Shape shape, std::optional<int> segments);
 
-/// The path's extension decides the format.
-MeshAsset read_asset(const MeshFile& file, const NormalOptions& normals);
+/// The path's extension decides the format. The result has its placements, each of which shows something, and
+/// only finite vertices.
+RawAsset read_raw_asset(const MeshFile& file);
+
+PosableAsset read_asset(const MeshFile& file, const NormalOptions& normals);
 
 /// The files that read_asset() would find, without reading the geometry where the format allows that.
 Companions companions_of(const std::string& path, const std::vector<fs::path>& allowed);

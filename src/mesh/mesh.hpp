@@ -11,6 +11,9 @@ namespace headlight {
 using Index = std::uint32_t;
 constexpr Index no_index = ~Index{0};
 
+/// Coordinates past this cannot be drawn: their differences must fit a float.
+constexpr double largest_coordinate = 1e37;
+
 enum class Topology { faces, lines, points };
 
 /// One entry a vertex in each list that is not empty.
@@ -59,16 +62,17 @@ struct Mesh {
   bool colors_encoded = false;  // the file gave them as 8-bit sRGB
   bool colors_linear = false;   // the format says that they are linear light
   bool colors_translucent = false;
+  std::shared_ptr<const Mesh>
+      without_strays;  // of a cloud that has some: the points that a camera is fitted to
 };
 
 struct Instance {
-  std::size_t mesh = 0;
-  glm::dmat4 transform{1};
+  std::shared_ptr<const Mesh> mesh;
+  glm::dmat4 transform{1};  // from the mesh's to_file space
 };
 
-/// What a mesh file or a shape holds.
+/// What a mesh file or a shape shows, in one pose.
 struct MeshAsset {
-  std::vector<Mesh> meshes;
   std::vector<Instance> instances;
   std::vector<Material> materials;
   std::vector<std::string> warnings;

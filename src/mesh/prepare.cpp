@@ -7,6 +7,8 @@
 #include "base/threads.hpp"
 #include "mesh/normals.hpp"
 #include "mesh/reorder.hpp"
+#include "mesh/repair.hpp"
+#include "mesh/smoothing_groups.hpp"
 #include "mesh/triangulate.hpp"
 #include "mesh/weld.hpp"
 
@@ -54,8 +56,10 @@ std::vector<Index> weld(RawMesh& raw) {
 }
 
 /// Some writers leave alpha at 0 throughout, and nobody means a mesh to be invisible.
-void settle_alpha(std::vector<glm::vec4>& colors, Mesh& mesh) {
+void settle_alpha(RawMesh& raw, Mesh& mesh) {
+  std::vector<glm::vec4>& colors = raw.vertices.colors;
   const bool unused =
+      !raw.taken_as_written &&
       std::all_of(colors.begin(), colors.end(), [](const glm::vec4& color) { return color.a == 0; });
   for (glm::vec4& color : colors) {
     if (unused) color.a = 1;
@@ -103,7 +107,7 @@ void build_parts(RawMesh& raw, const std::vector<FaceRole>& roles, Mesh& mesh) {
 std::vector<FaceRole> complete_surface(RawMesh& raw, const std::vector<Index>& sites, double crease_angle,
                                        Mesh& mesh) {
   const bool has_all_normals = clean_normals(raw.vertices.normals);
-  if (!raw.vertices.normals.empty()) rewind_against_normals(raw.faces, raw.vertices);
+  if (!raw.vertices.normals.empty() && !raw.taken_as_written) rewind_against_normals(raw.faces, raw.vertices);
   Faces renumbered;
   if (!sites.empty()) {
     renumbered = raw.faces;
@@ -146,15 +150,20 @@ Mesh prepare(RawMesh raw, const NormalOptions& normals, std::size_t material_cou
   }
 
   std::vector<Index> sites;
+  double crease_angle = normals.crease_angle.value;
   if (raw.topology == Topology::faces) {
+    if (normals.source == NormalSource::file && !normals.crease_angle && raw.vertices.normals.empty() &&
+        !raw.smoothing.empty())
+      crease_angle = apply_smoothing_groups(raw).value_or(crease_angle);
     sites = weld(raw);
+    if (drop_stray_slivers(raw, sites)) sites = weld(raw);
   } else {
     merge_indices(raw);
   }
   normalise_positions(raw, mesh);
-  settle_alpha(raw.vertices.colors, mesh);
+  settle_alpha(raw, mesh);
   if (raw.topology == Topology::faces) {
-    const std::vector<FaceRole> roles = complete_surface(raw, sites, normals.crease_angle, mesh);
+    const std::vector<FaceRole> roles = complete_surface(raw, sites, crease_angle, mesh);
     mesh.vertices = std::move(raw.vertices);
     build_parts(raw, roles, mesh);
     gather_scattered_triangles(mesh);
@@ -168,6 +177,19 @@ Mesh prepare(RawMesh raw, const NormalOptions& normals, std::size_t material_cou
       if (first < end) mesh.parts.push_back({first, end - first, raw.runs[run].material, false});
     }
   }
+  if (mesh.topology == Topology::points)
+    mesh.without_strays = outline_of(without_strays(mesh.vertices.positions), mesh.to_file);
+  return mesh;
+}
+
+std::shared_ptr<const Mesh> outline_of(std::vector<glm::vec3> points, const glm::dmat4& to_file) {
+  if (points.empty()) return nullptr;
+  RawMesh raw;
+  raw.vertices.positions = std::move(points);
+  const auto mesh = std::make_shared<Mesh>();
+  normalise_positions(raw, *mesh);
+  mesh->to_file = to_file * mesh->to_file;
+  mesh->vertices = std::move(raw.vertices);
   return mesh;
 }
 

@@ -60,25 +60,56 @@ struct CornerIndices {
   std::vector<Index> normals, uv, uv2, colors, tangents;
 };
 
+inline bool is_drawable(const glm::dvec3& position) {
+  return std::abs(position.x) + std::abs(position.y) + std::abs(position.z) <= 3 * largest_coordinate;
+}
+
 struct MaterialRun {
   std::size_t first = 0;  // a face; for lines and points, a corner
   int material = -1;
 };
 
-struct RawMesh {
+struct SmoothingRun {
+  std::size_t first = 0;  // a face
+  Index group = 0;        // faces of one group are smoothed together, and those of group 0 are flat
+};
+
+/// What to add to each vertex at a weight of 1. A list may be empty.
+struct MorphTarget {
+  std::vector<glm::vec3> positions, normals, tangents;
+};
+
+/// How much a vertex follows one joint of a skin.
+struct Influence {
+  Index vertex = 0;
+  Index joint = 0;
+  float weight = 0;
+};
+
+/// All of a mesh that a pose leaves alone.
+struct RawSurface {
   Topology topology = Topology::faces;
   std::optional<glm::dvec3> origin;  // of the positions, so that survey coordinates fit floats
-  Vertices vertices;
   CornerIndices indexed;
   Faces faces;  // for lines and points, only `corners` is used
   std::vector<MaterialRun> runs;
+  std::vector<SmoothingRun> smoothing;  // empty if the file does not say
   bool colors_encoded = false;
   bool colors_linear = false;
+  bool taken_as_written = false;  // the format defines winding and alpha, so neither is mended
+};
 
-  void add_position(const glm::dvec3& position) {
-    if (!origin) origin = position;
-    vertices.positions.emplace_back(position - *origin);
+struct RawMesh : RawSurface {
+  Vertices vertices = {};
+  std::vector<MorphTarget> targets = {};  // a mesh with these or with influences has no origin
+  std::vector<Influence> influences = {};
+
+  /// `position` as a float, measured from the origin. The first position that is finite becomes the origin.
+  glm::vec3 from_origin(const glm::dvec3& position) {
+    if (!origin && is_drawable(position)) origin = position;
+    return position - origin.value_or(glm::dvec3(0));
   }
+  void add_position(const glm::dvec3& position) { vertices.positions.push_back(from_origin(position)); }
 
   /// Gives the face just added one colour. Faces that get none keep no_index.
   void color_last_face(const glm::vec4& color, std::size_t size);
@@ -91,13 +122,6 @@ struct RawMesh {
 
   /// Of one instance of it.
   [[nodiscard]] GeometryCount count() const;
-};
-
-struct RawAsset {
-  std::vector<RawMesh> meshes;
-  std::optional<std::vector<Instance>> instances;  // by default each mesh once, where it is
-  std::vector<Material> materials;
-  std::vector<std::string> warnings;
 };
 
 /// Creases add vertices later. Room that stays untouched costs nothing, while moving the list would.

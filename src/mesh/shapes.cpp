@@ -161,4 +161,10 @@ RawMesh make_shape(Shape shape, std::optional<int> segments) {
   return mesh;
 }
 
+std::optional<Shape> shape_named(std::string_view word) {
+  const auto* found = std::find(words<Shape>.begin(), words<Shape>.end(), word);
+  return found != words<Shape>.end() ? std::optional(static_cast<Shape>(found - words<Shape>.begin()))
+                                     : std::nullopt;
+}
+
 }  // namespace headlight

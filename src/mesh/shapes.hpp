@@ -10,4 +10,6 @@ RawMesh make_shape(Shape shape, std::optional<int> segments);
 /// Refuses too few segments to make the shape, or enough to pass the limit on triangles.
 GeometryCount count_shape(Shape shape, std::optional<int> segments);
 
+std::optional<Shape> shape_named(std::string_view word);
+
 }  // namespace headlight

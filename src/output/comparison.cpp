@@ -140,28 +140,6 @@ void compare_cameras(const FilePair& pair, Comparison& comparison) {
   if (comparison.problem.empty()) comparison.figures = "the cameras agree";
 }
 
-/// Follows links, but not one that leads back to a folder that it is already in.
-void add_frame_files(const fs::path& folder, const fs::path& name, std::vector<fs::path>& ancestors,
-                     std::set<std::string>& names) {
-  std::error_code error;
-  const fs::path real = fs::canonical(folder, error);
-  if (std::find(ancestors.begin(), ancestors.end(), real) != ancestors.end()) return;
-  ancestors.push_back(real);
-  for (const auto& entry : fs::directory_iterator(folder, error)) {
-    const fs::path below = name / entry.path().filename();
-    if (std::error_code ignored; entry.is_directory(ignored)) {
-      add_frame_files(entry.path(), below, ancestors, names);
-    } else if (image_format_of(entry.path()) || layer_named(below)) {
-      names.insert(below);
-    } else if (entry.is_symlink(ignored) && !entry.exists(ignored)) {
-      throw bad_input("{} is a link that leads nowhere, so what it held cannot be compared",
-                      entry.path().string());
-    }
-  }
-  if (error) throw bad_input("cannot read {}: {}", folder.string(), error.message());
-  ancestors.pop_back();
-}
-
 void compare_with_reference(const FilePair& pair, const ReferenceOptions& options, Comparison& comparison) {
   if (!identify_file(pair.expected)) {
     comparison.problem = fmt::format("the reference {} is missing", pair.expected);
@@ -214,8 +192,15 @@ std::string diff_path(const std::string& name) { return extension_of(name) == ".
 
 std::set<std::string> frame_files_below(const std::string& folder) {
   std::set<std::string> names;
-  std::vector<fs::path> ancestors;
-  if (std::error_code ignored; fs::exists(folder, ignored)) add_frame_files(folder, "", ancestors, names);
+  if (std::error_code ignored; !fs::exists(folder, ignored)) return names;
+  for (const std::string& name : files_below(folder)) {
+    const fs::path path = fs::path(folder) / name;
+    if (image_format_of(name) || layer_named(name)) {
+      names.insert(name);
+    } else if (std::error_code ignored; !fs::exists(path, ignored)) {
+      throw bad_input("{} is a link that leads nowhere, so what it held cannot be compared", path.string());
+    }
+  }
   return names;
 }
 

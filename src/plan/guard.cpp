@@ -88,6 +88,13 @@ void refuse_shared_paths(const Plan& plan) {
           frame ? "give -o a template, such as '{name}-{index}.png'" : "give --timings or --report a file");
     if (!frame || !entry->second || frame == entry->second)
       throw bad_input("{} would be written twice; give each output a name of its own", path);
+    const std::string& first = plan.input_of(*entry->second).argument;
+    const std::string& second = plan.input_of(*frame).argument;
+    if (first != second && fs::path(first).replace_extension() == fs::path(second).replace_extension())
+      throw bad_input(
+          "{} and {} would both be written to {}; tell them apart with {{ext}}, as in -o "
+          "'{{path}}.{{ext}}.png'",
+          first, second, path);
     throw bad_input(
         "two frames would both be written to {} ({}, and {}); tell them apart in -o with {{name}}, {{path}}, "
         "{{index}} or an axis's name, or remove a repeated value",

@@ -181,24 +181,14 @@ class InputResolver {
  private:
   /// Empty for a scene.
   static std::optional<MeshSource> mesh_named(const std::string& argument) {
-    const std::vector<std::string> shapes = word_list<Shape>();
-    if (const auto shape = std::find(shapes.begin(), shapes.end(), argument); shape != shapes.end()) {
-      return static_cast<Shape>(shape - shapes.begin());
-    }
+    if (const std::optional<Shape> shape = shape_named(argument)) return *shape;
     if (is_mesh_path(argument)) return FilePath{argument};
     if (argument == "-" || extension_of(argument) == ".json" || argument.starts_with("/dev/") ||
         argument.starts_with("/proc/"))
       return std::nullopt;
-    std::error_code ignored;
-    if (fs::is_directory(argument, ignored)) {
-      throw bad_input(
-          "{}: this is a folder; give its files, as in: find FOLDER -name '*.stl' | headlight render --from "
-          "-",
-          argument);
-    }
     if (argument.find_first_of("./") == std::string::npos && !identify_file(argument)) {
       throw bad_input("{} is neither a file nor a built-in shape; {}", excerpt(argument),
-                      suggestion(argument, shapes));
+                      suggestion(argument, word_list<Shape>()));
     }
     require_mesh_file(argument);
     return FilePath{argument};
@@ -252,6 +242,24 @@ std::vector<Input> resolve_inputs(const Request& request) {
   if (inputs[0].error && std::all_of(inputs.begin(), inputs.end(), fails_alike))
     throw Error(*inputs[0].error);
   return inputs;
+}
+
+std::vector<std::string> with_folders_opened(const std::vector<std::string>& inputs) {
+  std::vector<std::string> opened;
+  for (const std::string& input : inputs) {
+    if (std::error_code ignored; shape_named(input) || !fs::is_directory(input, ignored)) {
+      opened.push_back(input);
+      continue;
+    }
+    const std::size_t before = opened.size();
+    for (const std::string& name : files_below(input)) {
+      if (is_mesh_path(name) && ("/" + name).find("/.") == std::string::npos)
+        opened.push_back(fs::path(input) / name);
+    }
+    if (opened.size() == before)
+      throw bad_input("{}: there is no mesh file in this folder or below it", input);
+  }
+  return opened;
 }
 
 std::vector<std::string> read_input_list(const std::string& path) {

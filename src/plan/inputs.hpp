@@ -44,6 +44,9 @@ struct Input {
 /// A bad input gets an error of its own. Throws only if every input is bad in the same way.
 std::vector<Input> resolve_inputs(const Request& request);
 
+/// Replaces each folder with the mesh files below it, in sorted order. Hidden files and folders are left out.
+std::vector<std::string> with_folders_opened(const std::vector<std::string>& inputs);
+
 /// The inputs in a --from file: one a line, without blank lines and # comments.
 std::vector<std::string> read_input_list(const std::string& path);
 

@@ -91,6 +91,7 @@ std::vector<OutputName> Plan::files_of(const PlannedImage& planned) const {
 Plan make_plan(Request request) {
   Plan plan;
   plan.request = std::move(request);
+  plan.request.inputs = with_folders_opened(plan.request.inputs);
   if (!plan.request.against.empty()) {
     plan.against =
         std::make_shared<Image>(decode_image(read_file(plan.request.against), plan.request.against).image);

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "base/input_file.hpp"
 #include "image/encode.hpp"
 #include "plan/sheet_design.hpp"
 
@@ -18,6 +19,7 @@ OutputName name_output(const Plan& plan, const std::string& pattern, std::size_t
   if (one_input) {
     values.emplace_back("name", without_climbing(input.name));
     values.emplace_back("path", input.path.empty() ? without_climbing(input.name) : input.path);
+    values.emplace_back("ext", fs::path(input.argument).extension().string().erase(0, 1));
     if (plan.request.grid && plan.inputs.size() > 1) suffix = "_input-" + file_label(input.name);
   }
   const std::vector<AxisPosition> parameters = plan.parameters(frame);

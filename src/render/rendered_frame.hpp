@@ -31,7 +31,8 @@ struct RenderedFrame {
   std::size_t triangles = 0;  // of the scene, before any culling
   FrameTimes times;
   Invocations invocations;
-  BlankReason blank_reason;  // has a text only if nothing is visible
+  BlankReason blank_reason;     // in case the picture turns out blank
+  std::string picture_warning;  // that it is blank, or nearly so
   std::vector<std::string> warnings;
   std::optional<Error> failure;  // of a pass that it shared with other frames
 };

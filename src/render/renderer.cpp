@@ -20,6 +20,21 @@ std::vector<Rect> cut_into_tiles(glm::ivec2 size, int side) {
   return tiles;
 }
 
+std::string warning_about(const Image& picture, Rgba background, const BlankReason& reason) {
+  if (reason.certain || picture.is_all(background)) return "nothing is visible: " + reason.text;
+  constexpr std::int64_t sparsest = 1000;  // pixels for each one that shows something
+  std::int64_t wanted =
+      reason.should_fill_the_frame ? std::int64_t{picture.size().x} * picture.size().y / sparsest : 0;
+  // From the middle row on, where a picture is likeliest to show something.
+  for (int row = 0; row < picture.size().y && wanted > 0; ++row) {
+    for (int x = 0; x < picture.size().x; ++x)
+      wanted -= picture.pixel(x, (row + picture.size().y / 2) % picture.size().y) != background ? 1 : 0;
+  }
+  return wanted > 0 ? "the picture is nearly empty: the geometry is thin, or has small parts far apart; "
+                      "check it with \"headlight info\", or set camera.position"
+                    : "";
+}
+
 }  // namespace
 
 void Renderer::render(const Scene& scene, const Assets& assets, const RenderOptions& options,
@@ -34,7 +49,7 @@ void Renderer::render(const Scene& scene, const Assets& assets, const RenderOpti
     throw;
   }
   relighter_.then([result, deliver = std::move(deliver), background = background_color(scene)] {
-    if (!result->blank_reason.certain && !result->image.is_all(background)) result->blank_reason = {};
+    result->picture_warning = warning_about(result->image, background, result->blank_reason);
     deliver(result);
   });
   device_.timeline.flush(submissions_in_flight);
@@ -49,17 +64,19 @@ void Renderer::finish() {
 void Renderer::draw(const Scene& scene, const Assets& assets, const RenderOptions& options,
                     const Result& result) {
   World world = build_world(scene, assets);
-  bounds_.update(world.meshes);
+  bounds_.update(world);
   device_.resources.drop_unused();
   const glm::ivec2 size = frame_size(scene);
-  result->view = fit_view(scene.camera, bounds_.all(), size);
+  result->view = fit_view(scene.camera, bounds_.framed(), bounds_.all(), size);
   result->image = Image(size, has_backdrop(scene, Backdrop::transparent) ? 4 : 3);
-  // The reason is dropped later if the picture is not blank.
   result->blank_reason = why_nothing_is_visible(world, result->view, size);
+  const Camera& camera = scene.camera;
+  result->blank_reason.should_fill_the_frame = world.triangles > 0 && !camera.position && !camera.pose &&
+                                               !camera.target && !camera.height && camera.zoom >= 1;
   result->triangles = world.triangles;
   result->warnings = world.warnings;
 
-  const View view = add_light_markers(world, scene, bounds_.all(), result->view);
+  const View view = add_light_markers(world, scene, bounds_.framed(), result->view);
   const Frame frame{scene, world, view, static_cast<float>(bounds_.all().radius), result->times};
   const EnvironmentMaps environment = environment_pass_.run(device_, frame, assets);
   const Lighting lighting(frame, assets.lighting_model, environment,

@@ -7,17 +7,6 @@
 namespace headlight {
 namespace {
 
-/// A spreadsheet runs a cell that starts like a formula, even a quoted one. An apostrophe keeps it text.
-std::string text_cell(std::string_view raw) {
-  std::string text = valid_utf8(raw);
-  const std::size_t first = text.find_first_not_of(' ');
-  if (first != std::string::npos && std::string_view("=+-@\t\r\n").find(text[first]) != std::string::npos)
-    text.insert(0, "'");
-  // Some locales split cells at semicolons or tabs.
-  return text.find_first_of(",;\t\"\r\n") == std::string::npos ? text
-                                                               : '"' + replaced(text, "\"", "\"\"") + '"';
-}
-
 /// The inputs' axes, by name, in order of first appearance.
 std::vector<std::string> axis_names(const Report& report) {
   std::vector<std::string> names;
@@ -33,25 +22,35 @@ std::vector<std::string> axis_names(const Report& report) {
 
 std::string axis_cell(const std::vector<AxisPosition>& positions, const std::string& name) {
   for (const auto& [axis, step] : positions) {
-    if (axis->name == name)
-      return step->value->is_number() ? json_text(*step->value) : text_cell(step->label);
+    if (axis->name == name) return step->value->is_number() ? json_text(*step->value) : csv_cell(step->label);
   }
   return "";
 }
 
 }  // namespace
 
+// A spreadsheet runs a cell that starts like a formula, even a quoted one. An apostrophe keeps it text.
+std::string csv_cell(std::string_view raw) {
+  std::string text = valid_utf8(raw);
+  const std::size_t first = text.find_first_not_of(' ');
+  if (first != std::string::npos && std::string_view("=+-@\t\r\n").find(text[first]) != std::string::npos)
+    text.insert(0, "'");
+  // Some locales split cells at semicolons or tabs.
+  return text.find_first_of(",;\t\"\r\n") == std::string::npos ? text
+                                                               : '"' + replaced(text, "\"", "\"\"") + '"';
+}
+
 std::string csv_report(const Report& report) {
   const std::vector<std::string> axes = axis_names(report);
   const StepTimes passes = report.pass_totals();
   std::string text = "index,input,";
-  for (const std::string& name : axes) text += text_cell(name) + ',';
+  for (const std::string& name : axes) text += csv_cell(name) + ',';
   text += "status,triangles,ms";
-  for (const StepTime& pass : passes) text += ',' + text_cell(fmt::format("{}_ms", pass.name));
+  for (const StepTime& pass : passes) text += ',' + csv_cell(fmt::format("{}_ms", pass.name));
   for (const Entry& entry : report.entries) {
     const Plan* plan = report.plan;
     text += fmt::format("\n{},{},", entry.index,
-                        text_cell(plan != nullptr ? plan->input_of(entry.index).argument : entry.name));
+                        csv_cell(plan != nullptr ? plan->input_of(entry.index).argument : entry.name));
     const auto positions = plan != nullptr ? plan->parameters(entry.index) : std::vector<AxisPosition>();
     for (const std::string& name : axes) text += axis_cell(positions, name) + ',';
     text += fmt::format("{},{},{}", word_for(entry.status),

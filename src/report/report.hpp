@@ -62,6 +62,9 @@ std::string comparison_json(const Report& report);
 /// An HTML section that plots a benchmark's times against its first numeric axis; empty if it has none.
 std::string plot_section(const Report& report);
 
+/// Users' text as a cell of CSV that a spreadsheet takes as text.
+std::string csv_cell(std::string_view raw);
+
 /// For XML and HTML, in text and in quoted attributes.
 std::string markup_escaped(std::string_view text);
 

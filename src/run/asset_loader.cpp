@@ -20,11 +20,6 @@ std::uint64_t digest_with(std::uint64_t own, const CompanionDigests& companions)
   return hash.value();
 }
 
-void use_image_bytes(const Map& map, const std::function<void(std::string_view)>& use) {
-  if (map.embedded) return use(*map.embedded);
-  use_regular_file(map.path, use);
-}
-
 /// Every image that the scene itself names, whether or not an object uses it.
 std::vector<Map> scene_maps(const Scene& scene) {
   std::vector<Map> maps;
@@ -54,7 +49,8 @@ std::string mesh_key(const Object& object) {
                                ? file->path
                                : fmt::format("{} {}", static_cast<int>(std::get<Shape>(*object.mesh)),
                                              object.segments.value_or(0));
-  return fmt::format("{} {} {}", static_cast<int>(object.normals), object.crease_angle, what);
+  return fmt::format("{} {} {} {}", static_cast<int>(object.normals), object.crease_angle.given,
+                     object.crease_angle.value, what);
 }
 
 /// Decodes the images on all cores, unless together they are past the limit. Each keeps its own error.
@@ -81,20 +77,43 @@ std::uint64_t add_texture(const std::string& path, const SharedLazy<AssetLoader:
   return decoded.digest;
 }
 
+/// The maps of the materials that the asset's meshes use, each image once.
+std::vector<Map> shown_maps(const MeshAsset& asset) {
+  std::set<int> materials;
+  for (const Instance& instance : asset.instances) {
+    for (const Part& part : instance.mesh->parts) materials.insert(part.material);
+  }
+  materials.erase(-1);
+  std::vector<Map> maps;
+  std::set<std::string> seen;
+  for (const int material : materials) {
+    for_each_map(asset.materials[material], [&](const Map& map) {
+      if (seen.insert(map.path + map.problem).second) maps.push_back(map);
+    });
+  }
+  return maps;
+}
+
 /// A mesh is still drawn when one of its own textures cannot be.
 void add_textures_and_warnings(const std::string& mesh_path, const AssetLoader::LoadedMesh& mesh,
                                LoadedFiles& loaded) {
+  const AssetLoader::ReadMesh& source = mesh.source->get();
   std::vector<std::string> warnings = mesh.asset.warnings;
-  for (const auto& [path, file] : mesh.textures) {
+  for (const Map& map : mesh.shown_maps) {
     std::uint64_t digest = 0;
     try {
-      digest = add_texture(path, file, loaded.assets);
+      if (!map.problem.empty()) throw bad_input("{}", map.problem);
+      digest = add_texture(map.path, source.textures.at(map.path), loaded.assets);
+      const Texture& texture = *loaded.assets.textures.at(map.path);
+      if (map.may_be_heights && !texture.holds_normals && texture.radiance.empty() &&
+          !texture.image.is_all(texture.image.pixel(0, 0)))
+        throw bad_input("{}: a bump map is used only if it holds normals, not heights", map.path);
     } catch (const Error& error) {
       if (error.status() != ExitStatus::bad_input) throw;
-      warnings.push_back(fmt::format("{}: drawn without a texture: {}", mesh_path, error.what()));
+      warnings.push_back(lost_texture_warning(mesh_path, error));
     }
     // The frame's stamp would otherwise vouch for a picture of other contents.
-    if (digest != 0 && digest != mesh.companion_digests.at(path)) throw changed_while_read(path);
+    if (digest != 0 && digest != source.companion_digests.at(map.path)) throw changed_while_read(map.path);
   }
   constexpr std::size_t most_warnings = 100;  // each is repeated in the timings of every frame
   if (const std::size_t count = warnings.size(); count > most_warnings) {
@@ -117,12 +136,17 @@ struct FrameFiles {
     LoadedFiles loaded;
     AssetLoader::TextureFiles all_textures = textures;
     std::vector<std::pair<std::string, const AssetLoader::LoadedMesh*>> distinct;
+    std::set<const AssetLoader::LoadedMesh*> seen;
     for (const auto& [path, shared] : meshes) {
       const AssetLoader::LoadedMesh& mesh = shared->get();
       loaded.assets.meshes.emplace_back(shared, &mesh.asset);
-      if (!loaded.digests.emplace(path, mesh.digest).second) continue;
+      if (!seen.insert(&mesh).second) continue;
+      const AssetLoader::ReadMesh& source = mesh.source->get();
+      loaded.digests.emplace(path, source.digest);
       distinct.emplace_back(path, &mesh);
-      all_textures.insert(mesh.textures.begin(), mesh.textures.end());
+      for (const Map& map : mesh.shown_maps) {
+        if (map.problem.empty()) all_textures.emplace(map.path, source.textures.at(map.path));
+      }
     }
     decode_all(all_textures, textures.empty() && distinct.size() == 1 ? distinct[0].first : "the scene");
     for (const auto& [path, mesh] : distinct) add_textures_and_warnings(path, *mesh, loaded);
@@ -153,46 +177,43 @@ SharedLazy<AssetLoader::TextureFile> AssetLoader::texture(const Map& map) {
   });
 }
 
-AssetLoader::LoadedMesh AssetLoader::load_mesh_file(const std::string& path, NormalSource normals,
-                                                    double crease_angle) {
-  LoadedMesh loaded;
-  MeshAsset& asset = loaded.asset;
+AssetLoader::ReadMesh AssetLoader::read_mesh_file(const std::string& path, const NormalOptions& normals) {
+  ReadMesh read;
   Companions companions(path, allowed_folders_);
   std::uint64_t own_digest = 0;
   use_regular_file(path, [&](std::string_view bytes) {
     parallel_for(2, [&](std::size_t job) {
-      if (job == 0) asset = read_asset({path, bytes, companions}, {normals, crease_angle});
+      if (job == 0) read.asset = read_asset({path, bytes, companions}, normals);
       if (job == 1) own_digest = digest_of(bytes);
     });
   });
   const CompanionDigests digests = companions.digests();
-  loaded.digest = digest_with(own_digest, digests);
-  loaded.companion_digests.insert(digests.begin(), digests.end());
-
-  std::set<std::string> problems;
-  const auto add_map = [&](const Map& map) {
-    if (map.problem.empty()) {
-      loaded.textures.emplace(map.path, texture(map));
-    } else if (problems.insert(map.problem).second) {
-      asset.warnings.push_back(fmt::format("{}: drawn without a texture: {}", path, map.problem));
-    }
-  };
-  for (const Mesh& each : asset.meshes) {
-    for (const Part& part : each.parts) {
-      if (part.material >= 0) for_each_map(asset.materials[part.material], add_map);
-    }
+  read.digest = digest_with(own_digest, digests);
+  read.companion_digests.insert(digests.begin(), digests.end());
+  for (const Material& material : read.asset.raw.materials) {
+    for_each_map(material, [&](const Map& map) {
+      if (map.problem.empty()) read.textures.emplace(map.path, texture(map));
+    });
   }
-  return loaded;
+  return read;
+}
+
+SharedLazy<AssetLoader::ReadMesh> AssetLoader::source(const Object& object) {
+  return sources_.find(
+      mesh_key(object),
+      [this, mesh = *object.mesh, segments = object.segments,
+       normals = NormalOptions{object.normals, object.crease_angle}]() -> ReadMesh {
+        if (const auto* file = std::get_if<FilePath>(&mesh)) return read_mesh_file(file->path, normals);
+        return {make_posable(raw_shape(std::get<Shape>(mesh), segments), normals, "a shape"), {}, {}};
+      });
 }
 
 SharedLazy<AssetLoader::LoadedMesh> AssetLoader::mesh(const Object& object, const std::string& key) {
-  return meshes_.find(key,
-                      [this, source = *object.mesh, segments = object.segments, normals = object.normals,
-                       angle = object.crease_angle]() -> LoadedMesh {
-                        if (const auto* file = std::get_if<FilePath>(&source))
-                          return load_mesh_file(file->path, normals, angle);
-                        return {shape_asset(std::get<Shape>(source), segments, {normals, angle}), {}, {}};
-                      });
+  return meshes_.find(key, [read = source(object)] {
+    LoadedMesh loaded{read, pose_asset(read->get().asset, nullptr, 0, nullptr), {}};
+    loaded.shown_maps = shown_maps(loaded.asset);
+    return loaded;
+  });
 }
 
 SharedLazy<LoadedFiles> AssetLoader::request(const Scene& scene) {
@@ -220,6 +241,16 @@ SharedLazy<LoadedFiles> AssetLoader::request(const Scene& scene) {
     load_ms_ += watch.ms();
     return loaded;
   });
+}
+
+void use_image_bytes(const Map& map, const std::function<void(std::string_view)>& use) {
+  if (!map.problem.empty()) throw bad_input("{}", map.problem);
+  if (map.embedded) return use(*map.embedded);
+  use_regular_file(map.path, use);
+}
+
+std::string lost_texture_warning(const std::string& mesh_path, const Error& reason) {
+  return fmt::format("{}: drawn without a texture: {}", mesh_path, reason.what());
 }
 
 std::uint64_t digest_of_file(const std::string& path, const std::vector<fs::path>& allowed_folders) {

@@ -5,6 +5,7 @@
 
 #include "base/shared_cache.hpp"
 #include "mesh/companions.hpp"
+#include "mesh/pose.hpp"
 #include "render/world/assets.hpp"
 
 namespace headlight {
@@ -37,24 +38,38 @@ class AssetLoader {
   };
   using TextureFiles = std::map<std::string, SharedLazy<TextureFile>>;  // by path
 
-  struct LoadedMesh {
-    MeshAsset asset;
-    TextureFiles textures;  // those that its parts show
+  /// A mesh file or a shape, read once for all its poses and variants.
+  struct ReadMesh {
+    PosableAsset asset;
+    TextureFiles textures;  // all that its materials name. Only those that are shown are ever decoded
     std::map<std::string, std::uint64_t> companion_digests;
     std::uint64_t digest = 0;
   };
 
+  struct LoadedMesh {
+    SharedLazy<ReadMesh> source;
+    MeshAsset asset;
+    std::vector<Map> shown_maps;
+  };
+
  private:
   SharedLazy<TextureFile> texture(const Map& map);
+  SharedLazy<ReadMesh> source(const Object& object);
   SharedLazy<LoadedMesh> mesh(const Object& object, const std::string& key);
-  LoadedMesh load_mesh_file(const std::string& path, NormalSource normals, double crease_angle);
+  ReadMesh read_mesh_file(const std::string& path, const NormalOptions& normals);
 
   std::vector<fs::path> allowed_folders_;
   SharedCache<TextureFile> textures_;
+  SharedCache<ReadMesh> sources_;
   SharedCache<LoadedMesh> meshes_;
   SharedCache<LoadedFiles> frames_;
   std::atomic<double> load_ms_ = 0;
 };
+
+/// Calls `use` with the encoded image, wherever it is kept.
+void use_image_bytes(const Map& map, const std::function<void(std::string_view)>& use);
+
+std::string lost_texture_warning(const std::string& mesh_path, const Error& reason);
 
 /// What LoadedFiles::digests holds for a file, worked out without loading it.
 std::uint64_t digest_of_file(const std::string& path, const std::vector<fs::path>& allowed_folders);

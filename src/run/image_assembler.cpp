@@ -37,9 +37,9 @@ void ImageAssembler::add(std::size_t frame, const Scene& scene, const RenderedFr
   log_.set_triangles(frame, rendered.triangles);
   Stamp stamp{inputs_hash};
   if (!rendered.warnings.empty()) stamp.warned = Warned::of_files;
-  if (!rendered.blank_reason.text.empty()) stamp.warned = Warned::of_picture;
+  if (!rendered.picture_warning.empty()) stamp.warned = Warned::of_picture;
   try {
-    log_.warn_of_frame(frame, rendered.warnings, rendered.blank_reason.text);
+    log_.warn_of_frame(frame, rendered.warnings, rendered.picture_warning);
     if (plan_.own_image(planned_, frame) != nullptr) write_own_files(frame, scene, rendered, stamp);
     if (planned_.kind == PlannedImage::Kind::sheet) place_cell(frame - planned_.first, rendered.image);
     // After a failure the animation cannot be written, and its later frames would only pile up in memory.

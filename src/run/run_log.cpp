@@ -26,13 +26,13 @@ void RunLog::warn(const std::string& message) {
 }
 
 void RunLog::warn_of_frame(std::size_t frame, std::vector<std::string> warnings,
-                           const std::string& blank_reason) {
-  if (warnings.empty() && blank_reason.empty()) return;
+                           const std::string& picture_warning) {
+  if (warnings.empty() && picture_warning.empty()) return;
   const std::scoped_lock lock(mutex_);
   const bool strict = plan_.request.strict;
   for (std::size_t i = 0; i < warnings.size() && !strict; ++i) warn_once(warnings[i], warnings[i]);
-  if (!blank_reason.empty()) {
-    const std::string& message = warnings.emplace_back("nothing is visible: " + blank_reason);
+  if (!picture_warning.empty()) {
+    const std::string& message = warnings.emplace_back(picture_warning);
     if (!strict)
       warn_once(plan_.frame_name(frame) + ": " + message, plan_.input_of(frame).argument + message);
   }

@@ -25,9 +25,9 @@ class RunLog {
   void warn(const std::string& message);
 
   /// Adds to a frame's warnings, and passes on those that are new. Under --strict it throws them as an Error.
-  /// `blank_reason` is why nothing is visible, if that is so.
+  /// `picture_warning` says that the picture is blank or nearly so, if it is.
   void warn_of_frame(std::size_t frame, std::vector<std::string> warnings,
-                     const std::string& blank_reason = "");
+                     const std::string& picture_warning = "");
 
   /// Counts a frame as dealt with, for the progress.
   void advance();

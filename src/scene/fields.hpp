@@ -90,7 +90,7 @@ template <> struct Table<Object> {
     field("translate", &Object::translate, "Applied last."),
     field("fit", &Object::fit, "First centre the mesh and scale it into the unit sphere."),
     field("normals", &Object::normals, "Whether to use the mesh's own normals, where it has them."),
-    field("crease_angle", &Object::crease_angle, "Generated normals smooth over faces within this many degrees of each other.", {0, 180}),
+    field("crease_angle", &Object::crease_angle, "Generated normals smooth over faces within this many degrees of each other. Unless it is given, a file's smoothing groups decide.", {0, 180}),
     field("edges", &Object::edges, "Outlines the faces in this colour; with opacity 0, a wireframe. Children inherit it.", non_negative),
     field("point_size", &Object::point_size, "The width of a point cloud's points, in pixels. Fitted by default. Children inherit it.", {0.25, 32}),
     field("children", &Object::children, "Objects that move with this one.")};

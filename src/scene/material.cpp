@@ -14,6 +14,12 @@ Material laid_over(Material under, const Material& over) {
   return under;
 }
 
+void drop_redundant_opacity_map(Material& material) {
+  if (material.opacity_map && material.kd_map && material.opacity_map->path == material.kd_map->path &&
+      material.kd_map->problem.empty())
+    material.opacity_map.reset();
+}
+
 // A Blinn-Phong exponent of 2 / alpha^2 - 2 matches a microfacet lobe of width alpha, and glTF's alpha
 // is roughness squared: Walter et al. 2007, "Microfacet Models for Refraction through Rough Surfaces".
 
@@ -23,9 +29,8 @@ void derive_pbr_values(Material& material) {
 
 void derive_classic_values(Material& material) {
   // With a map the factors are only upper bounds, so assume an ordinary surface.
-  const bool mapped = material.metallic_roughness_map.has_value();
-  const double roughness = material.roughness.value * (mapped ? 0.5 : 1);
-  const double metallic = mapped ? 0 : material.metallic.value;
+  const double roughness = material.roughness.value * (material.roughness_map ? 0.5 : 1);
+  const double metallic = material.metallic_map ? 0 : material.metallic.value;
   const double alpha = std::max(roughness * roughness, 0.04);
   material.shininess.set(std::max(2 / (alpha * alpha) - 2, 1.0));
   material.ks.set({glm::mix(glm::dvec3(0.5), material.kd.value.value, metallic) * (1 - roughness)});

@@ -11,16 +11,29 @@ namespace headlight {
 enum class Wrap { repeat, clamp, mirror };
 enum class Filter { linear, nearest };
 
+/// How a map is sampled where its texels are smaller than a sample.
+struct Minification {
+  Filter within_level = Filter::linear;
+  std::optional<Filter> between_levels = Filter::linear;  // without it, only the full-size image is read
+
+  /// What a scene's `filter` stands for.
+  static Minification of(Filter filter) {
+    return {filter, filter == Filter::linear ? std::optional(filter) : std::nullopt};
+  }
+  auto operator<=>(const Minification&) const = default;
+};
+
 /// A texture and how to sample it. A scene gives only the path; mesh files may give the rest.
 struct Map : FilePath {
   std::shared_ptr<const std::string> embedded = nullptr;  // the encoded image; `path` then only names it
   std::string problem = {};     // why the image that a mesh file names is left out; `path` is then empty
   bool may_be_heights = false;  // a "bump" map, used only if it holds normals
-  int uv_set = 0;
+  std::size_t uv_set = 0;
   glm::mat3x2 transform{1};  // of texture coordinates, whose origin is the image's bottom left
   Wrap wrap_u = Wrap::repeat;
   Wrap wrap_v = Wrap::repeat;
-  Filter filter = Filter::linear;
+  Filter filter = Filter::linear;  // where a texel is larger than a sample
+  Minification minification = {};
   bool operator==(const Map&) const = default;
 };
 
@@ -48,7 +61,9 @@ struct Material {
   Given<Filter> filter{Filter::linear};
 
   // Only mesh files give these.
-  std::optional<Map> metallic_roughness_map;
+  std::string name;
+  std::optional<Map> metallic_map;
+  std::optional<Map> roughness_map;
   std::optional<Map> opacity_map;
   AlphaMode alpha_mode = AlphaMode::blend;
   double alpha_cutoff = 0.5;
@@ -63,6 +78,9 @@ struct Material {
 
 /// `under`, with every key that `over` names replaced.
 Material laid_over(Material under, const Material& over);
+
+/// Exporters name a colour map again as the opacity map, to say that its alpha counts, which it does anyway.
+void drop_redundant_opacity_map(Material& material);
 
 /// For a file's classic material: sets the roughness that gives a highlight of the same width.
 void derive_pbr_values(Material& material);

@@ -61,9 +61,9 @@ inline constexpr auto material_inputs = std::to_array<MaterialInput>({
       {"opacity_map", &Material::opacity_map}},
   {"reflectivity", &Material::reflectivity, Reader::lighting, Change::relight, "How far the colour is mixed towards the mirrored environment.", fraction},
   {"metallic", &Material::metallic, Reader::model, Change::relight, "Under pbr: 0 is a dielectric and 1 a metal.", fraction,
-      {"metallic_roughness_map", &Material::metallic_roughness_map, "b"}},
+      {"metallic_map", &Material::metallic_map, "b"}},
   {"roughness", &Material::roughness, Reader::model, Change::relight, "Under pbr: 0 is polished and 1 matte.", fraction,
-      {"metallic_roughness_map", &Material::metallic_roughness_map, "g"}},
+      {"roughness_map", &Material::roughness_map, "g"}},
   {"normal_scale", &Material::normal_scale, Reader::normal, Change::redraw, "", {},
       {"normal_map", &Material::normal_map, "", ColorSpace::data, "Tangent-space normals, green pointing up. Used at phong frequency."}},
   {"alpha_cutoff", &Material::alpha_cutoff, Reader::coverage},
@@ -121,10 +121,10 @@ void for_each_row(std::uint64_t set, const Visit& visit) {
 }
 
 /// Calls `visit` with each of the material's maps that is present.
-template <class Visit>
-void for_each_map(const Material& material, const Visit& visit) {
+template <class AnyMaterial, class Visit>
+void for_each_map(AnyMaterial& material, const Visit& visit) {
   for_each_row(all_maps, [&](std::size_t row) {
-    if (const std::optional<Map>& map = material.*material_inputs[row].map.member) visit(*map);
+    if (auto& map = material.*material_inputs[row].map.member) visit(*map);
   });
 }
 

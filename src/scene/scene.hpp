@@ -86,7 +86,7 @@ struct Object {
   glm::dvec3 translate{0};
   bool fit = false;
   NormalSource normals = NormalSource::file;
-  double crease_angle = 40;
+  Given<double> crease_angle{40};
   std::optional<Color> edges;
   std::optional<double> point_size;
   std::vector<Object> children;

@@ -53,7 +53,7 @@ glm::dmat4 look_along(const glm::dvec3& eye, const glm::dvec3& forward, glm::dve
           glm::dvec4(eye, 1)};
 }
 
-View fit_view(const Camera& camera, const Sphere& bounds, glm::ivec2 size) {
+View fit_view(const Camera& camera, const Sphere& bounds, const Sphere& everything, glm::ivec2 size) {
   View view;
   view.orthographic = camera.projection == Projection::orthographic;
   view.principal = glm::dvec2(size) / 2.0;
@@ -84,7 +84,7 @@ View fit_view(const Camera& camera, const Sphere& bounds, glm::ivec2 size) {
         glm::dvec2(camera.height ? size.y / *camera.height : std::min(size.x, size.y) / (2 * radius));
   }
   view.focal *= camera.zoom;
-  fit_clipping(view, camera, bounds);
+  fit_clipping(view, camera, everything);
   return view;
 }
 

@@ -28,7 +28,8 @@ struct View {
   double far = 0;
 };
 
-View fit_view(const Camera& camera, const Sphere& bounds, glm::ivec2 size);
+/// The picture is fitted to `bounds`, and the clipping planes to `everything`.
+View fit_view(const Camera& camera, const Sphere& bounds, const Sphere& everything, glm::ivec2 size);
 
 /// View space to clip space, for the part of the image from `low` to `high`, in pixels. The top row
 /// lands at the bottom of the target, where GL reads first. Depth runs from 1 (near) to 0 (far), which

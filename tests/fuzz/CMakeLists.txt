@@ -1,6 +1,6 @@
 # Without HEADLIGHT_FUZZERS they are only compiled, which keeps them current and gives clang-tidy their flags.
 if(NOT HEADLIGHT_FUZZERS)
-  add_library(fuzzers OBJECT fuzz_image.cpp fuzz_mesh.cpp fuzz_scene.cpp)
+  add_library(fuzzers OBJECT fuzz_3mf.cpp fuzz_image.cpp fuzz_mesh.cpp fuzz_scene.cpp)
   target_compile_definitions(fuzzers PRIVATE FUZZ_EXTENSION="obj")
   target_link_libraries(fuzzers PRIVATE headlight_core)
   return()
@@ -13,8 +13,9 @@ function(add_fuzzer name source)
   set_target_properties(fuzz_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endfunction()
 
-foreach(extension obj mtl off ply stl gltf)
+foreach(extension obj mtl off ply stl xyz gltf)
   add_fuzzer(${extension} fuzz_mesh.cpp)
 endforeach()
+add_fuzzer(3mf fuzz_3mf.cpp)
 add_fuzzer(scene fuzz_scene.cpp)
 add_fuzzer(image fuzz_image.cpp)

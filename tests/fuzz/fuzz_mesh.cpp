@@ -14,7 +14,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
       read_mtl(file);
       return 0;
     }
-    for (const Mesh& mesh : read_asset(file, {NormalSource::file, 40}).meshes) {
+    const PosableAsset asset = read_asset(file, {NormalSource::file, {40}});
+    const Clip* clip = asset.raw.rig.clips.empty() ? nullptr : asset.raw.rig.clips.data();
+    for (const Instance& instance : pose_asset(asset, clip, 0.4, nullptr).instances) {
+      const Mesh& mesh = *instance.mesh;
       if (mesh.topology != Topology::faces) continue;
       face_values(mesh);
       if (!mesh.vertices.uv.empty()) generate_tangents(mesh, 0);

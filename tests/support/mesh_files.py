@@ -18,7 +18,7 @@ def text(lines, newline="\n", start=""):
 
 
 def obj(positions, faces, normals=None, relative=False, corner="{0}", number="{!r}", separator=" ", **style):
-    lines = rows(positions, "v ", number, separator) + ["vt 0 0", "g part", "s 1"]
+    lines = rows(positions, "v ", number, separator) + ["vt 0 0", "g part"]
     if normals is not None:
         lines, corner = lines + rows(normals, "vn "), "{0}//{0}"
     shift = -len(positions) if relative else 1
@@ -111,7 +111,8 @@ class Gltf:
         return len(self.json["accessors"]) - 1
 
     def primitive(self, positions, indices=None, index_type="u2", material=None, mode=4, **attributes):
-        bounds = {"min": np.min(positions, 0).tolist(), "max": np.max(positions, 0).tolist()}
+        finite = np.nan_to_num(positions, posinf=0, neginf=0)  # JSON has no others
+        bounds = {"min": np.min(finite, 0).tolist(), "max": np.max(finite, 0).tolist()}
         primitive = {"mode": mode, "attributes": {"POSITION": self.accessor(positions, **bounds), **attributes}}
         if indices is not None:
             primitive["indices"] = self.accessor(np.ravel(indices), index_type)

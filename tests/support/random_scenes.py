@@ -57,8 +57,17 @@ def plain_scene():
             "output": {"size": [40, 30]}}
 
 
+def without_nulls(schema):
+    if not isinstance(schema, dict):
+        return schema
+    if {"type": "null"} in schema.get("anyOf", []):
+        schema = {**{key: value for key, value in schema.items() if key != "anyOf"}, **schema["anyOf"][0]}
+    return {key: without_nulls(value) for key, value in schema.items()}
+
+
 class Keys:
     def __init__(self, schema):
+        schema = without_nulls(schema)
         self.definitions = {"scene": schema, **schema["$defs"]}
         self.schemas = {prefix + key: row for name, prefix in PREFIXES.items()
                         for key, row in self.definitions[name]["properties"].items()

@@ -17,7 +17,7 @@ Mesh folded(float degrees, float width, double crease_angle) {
   raw.vertices.positions = {
       {0, 0, 0}, {0, 1, 0}, {-1, 0, 0}, width * glm::vec3(std::cos(angle), 0, -std::sin(angle))};
   raw.faces.corners = {0, 1, 2, 1, 0, 3};
-  return prepare(raw, {NormalSource::file, crease_angle}, 0);
+  return prepare(raw, {NormalSource::file, {crease_angle}}, 0);
 }
 
 glm::vec3 normal_at(const Mesh& mesh, std::size_t corner) {

@@ -2,6 +2,7 @@
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "mesh/readers/3mf_part.hpp"
+#include "mesh/readers/units.hpp"
 
 namespace headlight {
 namespace {
@@ -23,9 +24,12 @@ class BuildReader {
 
   RawAsset read() {
     Node build;
-    for (const ObjectReference& item : part(find_root_part(package_)).build) add_child(build, item, 0);
+    const ModelPart& root = part(find_root_part(package_));
+    for (const ObjectReference& item : root.build) add_child(build, item, 0);
+    asset_.unit = unit_name(root.meters);
+    asset_.to_standard = glm::dmat3(1000 * root.meters);  // millimeters, as slicers have it
     require_within_limits(build.count, file_.path);
-    asset_.instances.emplace();
+    asset_.placements.emplace();
     place(build, glm::dmat4(1));
     return std::move(asset_);
   }
@@ -72,7 +76,7 @@ class BuildReader {
   }
 
   void place(const Node& node, const glm::dmat4& transform) {
-    if (node.mesh) asset_.instances->push_back({*node.mesh, transform});
+    if (node.mesh) asset_.placements->push_back({*node.mesh, transform});
     for (const auto& [child, own] : node.children) place(*child, transform * own);
   }
 

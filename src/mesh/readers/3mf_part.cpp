@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "mesh/readers/scanner.hpp"
+#include "mesh/readers/units.hpp"
 
 namespace headlight {
 namespace {
@@ -26,10 +27,12 @@ std::optional<Index> optional_index(const XmlElement& element, std::string_view 
 }
 
 double number_in(std::string_view text, std::string_view attribute) {
-  const std::optional<double> value = parse_number(text);
-  if (!value || std::abs(*value) > largest_coordinate)
+  double value = 0;
+  const char* end = text.data() + text.size();
+  const auto result = fast_float::from_chars(text.data() + (text.starts_with('+') ? 1 : 0), end, value);
+  if (result.ec != std::errc() || result.ptr != end)
     throw bad_input("{}: expected a number, found {}", attribute, excerpt(text));
-  return *value;
+  return value;
 }
 
 double number_of(const XmlElement& element, std::string_view attribute) {
@@ -83,6 +86,7 @@ class PartReader {
     if (name == "vertex" && object_ != nullptr)
       return object_->mesh.add_position(
           {number_of(element, "x"), number_of(element, "y"), number_of(element, "z")});
+    if (name == "model") return read_unit(element["unit"]);
     if (name == "object") return begin_object(element);
     if (name == "item") return part.build.push_back(reference_of(element));
     if (name == "component" && object_ != nullptr) {
@@ -92,6 +96,7 @@ class PartReader {
     if (name == "slicestack") object_ = nullptr;  // its vertices are those of outlines
     if (name == "beamlattice") left_out.insert("beam lattices");
     if (name == "booleanshape") left_out.insert("boolean shapes");
+    if (name == "levelset") left_out.insert("implicit surfaces");
     if (name == "displacementmesh") left_out.insert("displacement");
     visit_properties(element);
   }
@@ -105,6 +110,12 @@ class PartReader {
     const std::string_view path = element["path"];
     return {path.empty() ? name_ : Package::normal_name(path), index_of(element, "objectid"),
             transform_of(element)};
+  }
+
+  void read_unit(std::string_view unit) {
+    for (const auto& [name, meters] : length_units) {
+      if (name == unit) part.meters = meters;
+    }
   }
 
   void begin_object(const XmlElement& element) {
@@ -129,6 +140,7 @@ class PartReader {
     map.wrap_u = wrap_of(element["tilestyleu"]);
     map.wrap_v = wrap_of(element["tilestylev"]);
     if (element["filter"] == "nearest") map.filter = Filter::nearest;
+    map.minification = Minification::of(map.filter);
     const int index = texture_materials_[index_of(element, "id")] = add_material(material);
     image_parts[index] = element["path"];
   }
@@ -148,6 +160,7 @@ class PartReader {
     if (name == "color") group_->push_back({.color = glm::vec4(color_in(element["color"]), 1)});
     if (name == "base") {
       Material material;
+      material.name = element["name"];
       material.kd.set({color_in(element["displaycolor"]), true});
       group_->push_back({add_material(material)});
     }
@@ -173,9 +186,23 @@ class PartReader {
     return after != ranges->second.begin() && triangle <= std::prev(after)->second;
   }
 
+  [[nodiscard]] Index vertex_in(std::string_view text, std::string_view attribute) const {
+    const Index vertex = index_in(text, attribute);
+    const std::size_t count = object_->mesh.vertices.positions.size();
+    if (vertex >= count) throw bad_input("{}", index_problem(vertex, count, "vertices"));
+    return vertex;
+  }
+
   void add_triangle(const XmlElement& element) {
     if (is_slicer_aid(triangles_in_object_++)) return;
     RawMesh& mesh = object_->mesh;
+    if (element.attributes.size() == 3 && groups_.empty()) {  // as nearly all are
+      for (const std::string_view name : {"v1", "v2", "v3"})
+        mesh.faces.corners.push_back(vertex_in(element[name], name));
+      return;
+    }
+    if (!element["paint_color"].empty() || !element["mmu_segmentation"].empty())
+      left_out.insert("painted colours");
     const std::optional<Index> own_group = optional_index(element, "pid");
     const std::optional<Index> own_entry = optional_index(element, "p1");
     const std::optional<Index> group = own_group && own_entry ? own_group : default_group_;
@@ -185,9 +212,7 @@ class PartReader {
       mesh.runs.push_back({mesh.faces.count(), material});
 
     for (const auto& [vertex_name, entry_name] : {std::pair{"v1", "p1"}, {"v2", "p2"}, {"v3", "p3"}}) {
-      const Index vertex = index_of(element, vertex_name);
-      if (vertex >= mesh.vertices.positions.size())
-        throw bad_input("{}", index_problem(vertex, mesh.vertices.positions.size(), "vertices"));
+      const Index vertex = vertex_in(element[vertex_name], vertex_name);
       const std::optional<Index> entry = own_entry ? optional_index(element, entry_name) : std::nullopt;
       const Property corner = property(group, entry ? entry : first_entry);
       const auto add = [&](const auto& value, auto& values, std::vector<Index>& indices) {

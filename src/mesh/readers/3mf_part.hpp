@@ -23,6 +23,7 @@ struct PartObject {
 struct ModelPart {
   std::map<Index, PartObject> objects;  // by id
   std::vector<ObjectReference> build;
+  double meters = 1e-3;  // in its unit
 };
 
 /// What a slicer's project marks as not to be printed: modifiers, support blockers and negative volumes.

@@ -75,6 +75,8 @@ void read_statement(Scanner& scanner, const std::string& keyword, const MeshFile
                                   {"map_ks", &material.ks_map},
                                   {"map_ke", &material.ke_map},
                                   {"map_d", &material.opacity_map},
+                                  {"map_pm", &material.metallic_map},
+                                  {"map_pr", &material.roughness_map},
                                   {"norm", &material.normal_map},
                                   {"map_kn", &material.normal_map},
                                   {"map_bump", &material.normal_map},
@@ -102,6 +104,8 @@ Material finished(Draft draft) {
   // Tr is 1 - d, but some exporters write it as d, and nobody means a material to be invisible.
   if (draft.transparency && *draft.transparency < 1) material.opacity.set(1 - *draft.transparency);
   if (draft.dissolve) material.opacity.set(*draft.dissolve);
+  if (material.metallic_map && material.metallic_map->problem.empty()) material.metallic.set(1);
+  if (material.roughness_map && material.roughness_map->problem.empty()) material.roughness.set(1);
   if (material.roughness && !material.shininess && !material.ks) derive_classic_values(material);
   if (!material.roughness && material.shininess.value >= 0) derive_pbr_values(material);
   if (material.shininess.value <= 0) {
@@ -110,10 +114,8 @@ Material finished(Draft draft) {
   }
   if (!material.ks) material.ks.set(grey(material.ks_map ? 1 : 0));
   if (!draft.highlights) material.ks.set(grey(0));
-  if (material.opacity_map && material.kd_map && material.opacity_map->path == material.kd_map->path &&
-      material.kd_map->problem.empty()) {
-    material.opacity_map.reset();  // its alpha is used already
-  }
+  material.name = draft.name;
+  drop_redundant_opacity_map(material);
   return material;
 }
 

@@ -2,6 +2,7 @@
 // so that each knows where its own go and what a negative index means, and once for the values.
 #include <array>
 #include <numeric>
+#include <set>
 #include <utility>
 
 #include "base/error.hpp"
@@ -19,7 +20,7 @@ struct Counts {
   std::size_t normals = 0;
 };
 
-/// A usemtl statement, and how much of its slice comes before it.
+/// A statement that names a material or a group, and how much of its slice comes before it.
 struct UseStatement {
   std::string_view name;
   std::array<std::size_t, 3> after;  // by Topology: faces, or the corners of lines or points
@@ -29,12 +30,15 @@ struct Slice {
   Scanner scanner;
   Counts next = {};  // after counting, how many it has; then the index of its next one of each
   std::size_t face_count = 0;
-  std::optional<Scanner> first_position = {};
+  bool has_curves = false;
+  std::optional<glm::dvec3> first_position = {};  // that is finite
   Faces faces = {};
   CornerIndices indexed = {};
   std::vector<Index> lines = {};
   std::vector<Index> points = {};
   std::vector<UseStatement> materials = {};
+  std::vector<UseStatement> groups = {};  // from o and g
+  std::vector<SmoothingRun> smoothing = {};
   std::vector<std::pair<std::size_t, glm::vec4>> colors = {};  // by vertex
 };
 
@@ -48,13 +52,17 @@ void count_statements(Slice& slice) {
   for (Scanner scanner = slice.scanner; scanner.find_word(); scanner.next_line()) {
     const std::string_view word = scanner.word();
     if (is(word, "v")) {
-      if (slice.next.positions++ == 0) slice.first_position = scanner;
+      ++slice.next.positions;
+      if (!slice.first_position) slice.first_position = scanner.vector();
+      if (!is_drawable(*slice.first_position)) slice.first_position.reset();
     } else if (is(word, "f")) {
       ++slice.face_count;
     } else if (is(word, "vt")) {
       ++slice.next.uv;
     } else if (is(word, "vn")) {
       ++slice.next.normals;
+    } else if (is(word, "surf") || is(word, "curv")) {
+      slice.has_curves = true;
     }
   }
 }
@@ -73,13 +81,18 @@ class SliceReader {
       } else if (is(word, "f") || is(word, "fo")) {
         read_face();
       } else if (is(word, "vt")) {
-        const double u = scanner_.number_or_zero();
-        all_.uv[claim(slice_.next.uv, all_.uv)] = {u, scanner_.at_line_end() ? 0 : scanner_.number_or_zero()};
+        const double u = scanner_.any_number();
+        all_.uv[claim(slice_.next.uv, all_.uv)] = {u, scanner_.at_line_end() ? 0 : scanner_.any_number()};
       } else if (is(word, "vn")) {
-        all_.normals[claim(slice_.next.normals, all_.normals)] = scanner_.normal();
-      } else if (is(word, "usemtl")) {
-        slice_.materials.push_back(
-            {scanner_.name(), {slice_.faces.count(), slice_.lines.size(), slice_.points.size()}});
+        all_.normals[claim(slice_.next.normals, all_.normals)] = scanner_.vector();
+      } else if (is(word, "usemtl") || is(word, "o") || is(word, "g")) {
+        (word.size() > 1 ? slice_.materials : slice_.groups)
+            .push_back({scanner_.name(), {slice_.faces.count(), slice_.lines.size(), slice_.points.size()}});
+      } else if (is(word, "s")) {
+        const std::string_view group = scanner_.word();
+        const double number = parse_number(group).value_or(is(group, "on") ? 1 : 0);
+        slice_.smoothing.push_back(
+            {slice_.faces.count(), static_cast<Index>(std::fmod(std::abs(number), no_index))});
       } else if (is(word, "l")) {
         add_polyline(read_position_list());
       } else if (is(word, "p")) {
@@ -98,10 +111,10 @@ class SliceReader {
   /// After x, y and z comes a weight, which only curves use, or a colour.
   void read_position() {
     const std::size_t vertex = claim(slice_.next.positions, all_.positions);
-    all_.positions[vertex] = scanner_.vector() - *mesh_.origin;
+    all_.positions[vertex] = scanner_.vector() - mesh_.origin.value_or(glm::dvec3(0));
     glm::vec4 extra(1);
     int count = 0;
-    while (count < 4 && !scanner_.at_line_end()) extra[count++] = static_cast<float>(scanner_.number());
+    while (count < 4 && !scanner_.at_line_end()) extra[count++] = static_cast<float>(scanner_.any_number());
     if (count >= 3) slice_.colors.emplace_back(vertex, extra);
   }
 
@@ -173,7 +186,7 @@ std::vector<Slice> cut_into_slices(const MeshFile& file, RawMesh& mesh) {
   Counts total;
   std::size_t face_count = 0;
   for (Slice& slice : slices) {
-    if (slice.first_position && !mesh.origin) mesh.origin = slice.first_position->vector();
+    if (!mesh.origin) mesh.origin = slice.first_position;
     const Counts own = std::exchange(slice.next, total);
     total = {total.positions + own.positions, total.uv + own.uv, total.normals + own.normals};
     face_count += slice.face_count;
@@ -220,6 +233,21 @@ void add_runs(const Slice& slice, const MaterialIndices& materials, RawMesh& mes
     mesh.runs.push_back({before + use.after.at(static_cast<std::size_t>(mesh.topology)),
                          found != materials.end() ? found->second : -1});
   }
+}
+
+/// How many names of objects and groups have faces. Those before the first name count as one.
+std::size_t count_groups(const std::vector<Slice>& slices) {
+  std::set<std::string_view> names;
+  std::string_view current;
+  for (const Slice& slice : slices) {
+    std::size_t counted = 0;
+    for (const UseStatement& group : slice.groups) {
+      if (std::exchange(counted, group.after[0]) < group.after[0]) names.insert(current);
+      current = group.name;
+    }
+    if (counted < slice.faces.count()) names.insert(current);
+  }
+  return names.size();
 }
 
 /// Unless a missing library has been reported, which would say the same.
@@ -270,6 +298,8 @@ RawAsset read_obj(const MeshFile& file) {
   });
   for (const Slice& slice : slices) {
     add_runs(slice, materials, mesh);
+    for (const SmoothingRun& run : slice.smoothing)
+      mesh.smoothing.push_back({mesh.faces.count() + run.first, run.group});
     append_indices(mesh.indexed.uv, slice.indexed.uv, mesh.faces.corners.size());
     append_indices(mesh.indexed.normals, slice.indexed.normals, mesh.faces.corners.size());
     mesh.faces.append(slice.faces);
@@ -279,6 +309,10 @@ RawAsset read_obj(const MeshFile& file) {
   for (const Topology topology : {Topology::lines, Topology::points})
     add_loose(asset, topology, slices, materials);
   warn_of_undefined_material(slices, materials, file, asset);
+  if (std::any_of(slices.begin(), slices.end(), [](const Slice& slice) { return slice.has_curves; }))
+    asset.warnings.push_back(file.path +
+                             ": drawn without its free-form curves and surfaces, which cannot be read");
+  asset.named_parts = count_groups(slices);
 
   RawMesh& first = asset.meshes[0];
   if (asset.meshes.size() == 1 && first.faces.corners.empty()) {

@@ -46,6 +46,7 @@ Dialect read_keyword(Scanner& scanner) {
 struct Tail {
   std::array<float, 6> values{};
   std::size_t count = 0;
+  std::size_t first_decimal = SIZE_MAX;  // the first that is written with a point or an exponent
 
   /// Alpha stays negative until the file's scale is known.
   [[nodiscard]] glm::vec4 color(std::size_t channels) const {
@@ -62,8 +63,8 @@ struct TextValues {
     source.find_word();
     return source.integer();
   }
-  [[nodiscard]] double number() const { return source.number(); }
-  [[nodiscard]] glm::vec3 normal() const { return source.normal(); }
+  [[nodiscard]] double number() const { return source.any_number(); }
+  [[nodiscard]] glm::vec3 normal() const { return source.vector(); }
   void end_header() const {
     if (!source.at_line_end()) source.integer();  // edges, which are often left out
   }
@@ -72,7 +73,9 @@ struct TextValues {
     Tail tail;
     while (!source.at_line_end()) {
       if (tail.count == tail.values.size()) source.fail("there are too many numbers on the line");
-      tail.values[tail.count++] = static_cast<float>(source.number());
+      if (Scanner(source).word().find_first_of(".eE") != std::string_view::npos)
+        tail.first_decimal = std::min(tail.first_decimal, tail.count);
+      tail.values[tail.count++] = static_cast<float>(source.any_number());
     }
     return tail;
   }
@@ -80,6 +83,7 @@ struct TextValues {
 
 struct BinaryValues {
   ByteReader& source;
+  bool faces_have_colors = true;
   static constexpr std::size_t least_bytes = 4;
 
   void next_record() const {}
@@ -93,36 +97,43 @@ struct BinaryValues {
     while (tail.count < expected) tail.values[tail.count++] = source.read<float>();
     return tail;
   }
-  [[nodiscard]] Tail face_tail() const { return vertex_tail(source.read<std::uint32_t>()); }
+  [[nodiscard]] Tail face_tail() const {
+    return vertex_tail(faces_have_colors ? source.read<std::uint32_t>() : 0);
+  }
 };
 
 template <class Values>
-void read_vertex(const Values& values, const Dialect& dialect, std::int64_t dimension, RawMesh& mesh) {
+void read_vertex(const Values& values, const Dialect& dialect, std::int64_t dimension, RawMesh& mesh,
+                 std::vector<bool>& is_decimal) {
   values.next_record();
   glm::dvec3 position(0);
   for (int axis = 0; axis < dimension; ++axis) position[axis] = values.number();
   if (dialect.homogeneous) position /= values.number();
-  mesh.add_position(checked_position(position, values.source));
+  mesh.add_position(position);
   if (dialect.normal) mesh.vertices.normals.push_back(values.normal());
   const std::size_t uv_count = dialect.uv ? 2 : 0;
   const Tail tail = values.vertex_tail((dialect.color ? 4 : 0) + uv_count);
   if (tail.count < uv_count) values.source.fail("the vertex has no texture coordinates");
   const std::size_t channels = tail.count - uv_count;
   if (dialect.color) mesh.vertices.colors.push_back(channels >= 3 ? tail.color(channels) : glm::vec4(-1));
+  is_decimal.resize(mesh.vertices.colors.size(), tail.first_decimal < 3);
   if (dialect.uv) mesh.vertices.uv.emplace_back(tail.values[channels], tail.values[channels + 1]);
 }
 
-/// Colours run to 1 or to 255, and only the whole file shows which.
-void scale_colors(RawMesh& mesh) {
+/// Colours run to 1 or to 255, and only the whole file shows which. Those that are written as decimals are
+/// judged apart from the whole numbers.
+void scale_colors(RawMesh& mesh, const std::vector<bool>& is_decimal) {
   std::vector<glm::vec4>& colors = mesh.vertices.colors;
-  mesh.colors_encoded = std::any_of(colors.begin(), colors.end(), [](const glm::vec4& color) {
-    return glm::any(glm::greaterThan(color, glm::vec4(1)));
-  });
-  const bool alpha_to_255 =
-      std::any_of(colors.begin(), colors.end(), [](const auto& color) { return color.a > 1; });
-  const glm::vec4 scale(glm::vec3(mesh.colors_encoded ? 255 : 1), alpha_to_255 ? 255 : 1);
-  for (glm::vec4& color : colors)
-    color = glm::mix(color / scale, glm::vec4(1), glm::lessThan(color, glm::vec4(0)));
+  std::array<glm::vec4, 2> scales{glm::vec4(1), glm::vec4(1)};  // for whole numbers, and for decimals
+  for (std::size_t i = 0; i < colors.size(); ++i) {
+    glm::vec4& scale = scales.at(is_decimal[i] ? 1 : 0);
+    if (glm::any(glm::greaterThan(colors[i], glm::vec4(is_decimal[i] ? 2 : 1))))
+      scale = {glm::vec3(255), colors[i].a > 1 ? 255 : scale.a};
+  }
+  mesh.colors_encoded = scales[0].r > 1 || scales[1].r > 1;
+  for (std::size_t i = 0; i < colors.size(); ++i)
+    colors[i] = glm::mix(colors[i] / scales.at(is_decimal[i] ? 1 : 0), glm::vec4(1),
+                         glm::lessThan(colors[i], glm::vec4(0)));
 }
 
 template <class Values>
@@ -137,7 +148,8 @@ RawMesh read_body(const Values& values, const Dialect& dialect, const MeshFile& 
 
   RawMesh mesh;
   mesh.origin = file.origin;
-  for (std::size_t i = 0; i < vertex_count; ++i) read_vertex(values, dialect, dimension, mesh);
+  std::vector<bool> is_decimal;  // by colour
+  for (std::size_t i = 0; i < vertex_count; ++i) read_vertex(values, dialect, dimension, mesh, is_decimal);
   std::vector<Index>& corners = mesh.faces.corners;
   for (std::size_t face = 0; face < face_count; ++face) {
     const std::int64_t size = values.count();
@@ -153,8 +165,9 @@ RawMesh read_body(const Values& values, const Dialect& dialect, const MeshFile& 
     }
     mesh.faces.close_face(corner_count);
     if (tail.count >= 3 && !dialect.color) mesh.color_last_face(tail.color(tail.count), corner_count);
+    is_decimal.resize(mesh.vertices.colors.size(), tail.first_decimal < 3);
   }
-  scale_colors(mesh);
+  scale_colors(mesh, is_decimal);
   if (corners.empty()) mesh.become_point_cloud();
   return mesh;
 }
@@ -167,8 +180,15 @@ RawAsset read_off(const MeshFile& file) {
   Scanner scanner(file.bytes, file.path);
   const Dialect dialect = read_keyword(scanner);
   if (dialect.binary) {
-    ByteReader reader(file.bytes, scanner.offset(), std::endian::big, file.path);
-    asset.meshes.push_back(read_body(BinaryValues{reader}, dialect, file));
+    // OpenMesh writes the low byte first, and gives its faces no colours.
+    const auto first_count = [&](std::endian order) {
+      return ByteReader(file.bytes, scanner.offset(), order, file.path).read<std::uint32_t>();
+    };
+    const bool standard = first_count(std::endian::big) <= file.bytes.size() ||
+                          first_count(std::endian::little) > file.bytes.size() / 12;
+    ByteReader reader(file.bytes, scanner.offset(), standard ? std::endian::big : std::endian::little,
+                      file.path);
+    asset.meshes.push_back(read_body(BinaryValues{reader, standard}, dialect, file));
   } else {
     asset.meshes.push_back(read_body(TextValues{scanner}, dialect, file));
     if (scanner.find_word()) scanner.fail("there is more data than the counts at the top say");

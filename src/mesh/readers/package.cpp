@@ -7,47 +7,106 @@
 
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "base/threads.hpp"
 
 namespace headlight {
 namespace {
 
 std::string_view local_name(std::string_view name) { return name.substr(name.find(':') + 1); }
 
-/// An exception must not pass through expat, which is C, so it is kept here until expat has returned.
-struct XmlVisit {
-  XML_Parser parser;
-  const std::function<void(const XmlElement&)>& visit;
-  int depth = 0;
-  std::optional<Error> error = {};
-
-  static void start(void* user, const char* name, const char** attributes) {
-    auto& self = *static_cast<XmlVisit*>(user);
-    try {
-      if (++self.depth > limits::nesting)
-        throw bad_input("the XML is nested past the limit of {} deep", limits::nesting);
-      self.visit({local_name(name), attributes});
-    } catch (...) {
-      self.error = current_error();
-      XML_StopParser(self.parser, XML_FALSE);
-    }
-  }
-  static void end(void* user, const char* /*name*/) { --static_cast<XmlVisit*>(user)->depth; }
-};
-
-// Newer versions of expat deprecate this function for a 64-bit one, which Debian 12 lacks.
+// Newer versions of expat deprecate these functions for 64-bit ones, which Debian 12 lacks.
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
-XML_Size current_line(XML_Parser parser) { return XML_GetCurrentLineNumber(parser); }
+std::size_t current_line(XML_Parser parser) { return XML_GetCurrentLineNumber(parser); }
+std::size_t end_of_event(XML_Parser parser) {
+  return XML_GetCurrentByteIndex(parser) + XML_GetCurrentByteCount(parser);
+}
 #pragma GCC diagnostic pop
 
-}  // namespace
+class XmlReader {
+ public:
+  using Visit = std::function<void(const XmlElement&)>;
 
-std::string_view XmlElement::operator[](std::string_view attribute) const {
-  for (const char** pair = attributes; *pair != nullptr; pair += 2) {
-    if (local_name(pair[0]) == attribute) return trimmed(pair[1]);
+  explicit XmlReader(const Visit& visit) : visit_(visit) {
+    if (!parser_) throw std::bad_alloc();
+    XML_SetUserData(parser_.get(), this);
+    XML_SetElementHandler(parser_.get(), start,
+                          [](void* self, const char*) { --static_cast<XmlReader*>(self)->depth_; });
   }
-  return {};
-}
+
+  /// expat is given the first vertex or triangle of a run. If it reports a start tag that ends just there,
+  /// then that was no part of a comment, and PlainElements can take over.
+  void read(std::string_view piece) {
+    while (!piece.empty()) {
+      const std::size_t found = find_run(piece);
+      const std::size_t end = std::min(piece.find('>', found), piece.size() - 1) + 1;
+      parse(piece.substr(0, end));
+      const std::string_view start =
+          piece.substr(std::min(found, end)).starts_with(vertex) ? vertex : triangle;
+      piece.remove_prefix(end);
+      if (piece.empty()) return;
+      if (end_of_latest_tag_ != parsed_) return parse(piece);
+      PlainElements run(piece, start);
+      const std::size_t lines_before = plain_lines_;
+      for (auto attributes = run.next(); !attributes.empty(); attributes = run.next()) {
+        plain_lines_ = lines_before + run.lines();
+        visit_({start.substr(1, start.size() - 2), attributes});
+      }
+      piece.remove_prefix(run.used());
+    }
+  }
+
+  /// No bytes end the document.
+  void parse(std::string_view bytes) {
+    parsed_ += bytes.size();
+    if (XML_Parse(parser_.get(), bytes.data(), static_cast<int>(bytes.size()), bytes.empty() ? 1 : 0) !=
+        XML_STATUS_OK)
+      throw Error(error_.value_or(bad_input("{}", XML_ErrorString(XML_GetErrorCode(parser_.get())))));
+  }
+
+  [[nodiscard]] std::size_t line() const { return current_line(parser_.get()) + plain_lines_; }
+
+ private:
+  static constexpr std::string_view vertex = "<vertex ";
+  static constexpr std::string_view triangle = "<triangle ";
+
+  static std::size_t find_run(std::string_view text) {
+    std::size_t at = text.find('<');
+    while (at != std::string_view::npos && !text.substr(at).starts_with(vertex) &&
+           !text.substr(at).starts_with(triangle))
+      at = text.find('<', at + 1);
+    return at;
+  }
+
+  /// An exception must not pass through expat, which is C, so it is kept until expat has returned.
+  static void start(void* user, const char* name, const char** pairs) {
+    auto& self = *static_cast<XmlReader*>(user);
+    self.end_of_latest_tag_ = end_of_event(self.parser_.get());
+    try {
+      if (++self.depth_ > limits::nesting)
+        throw bad_input("the XML is nested past the limit of {} deep", limits::nesting);
+      self.attributes_.clear();
+      for (; *pairs != nullptr; pairs += 2)
+        self.attributes_.push_back({local_name(pairs[0]), trimmed(pairs[1])});
+      self.visit_({local_name(name), self.attributes_});
+    } catch (...) {
+      self.error_ = current_error();
+      XML_StopParser(self.parser_.get(), XML_FALSE);
+    }
+  }
+
+  const Visit& visit_;
+  std::unique_ptr<XML_ParserStruct, decltype(&XML_ParserFree)> parser_{XML_ParserCreate(nullptr),
+                                                                       XML_ParserFree};
+  std::vector<XmlAttribute> attributes_;
+  std::optional<Error> error_;
+  int depth_ = 0;
+  std::size_t parsed_ = 0;  // the bytes that expat has been given
+  std::size_t end_of_latest_tag_ = 0;
+  std::size_t plain_lines_ = 0;  // that expat has not seen
+};
+
+}  // namespace
 
 Package::Package(const MeshFile& file) : file_(file), archive_(nullptr, zip_discard) {
   zip_source_t* source = zip_source_buffer_create(file.bytes.data(), file.bytes.size(), 0, nullptr);
@@ -77,14 +136,18 @@ void Package::stream(std::string_view part, const std::function<void(std::string
 
   const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> stream(
       zip_fopen_index(archive_.get(), member.index, 0), zip_fclose);
-  std::vector<char> buffer(std::min<std::size_t>(member.size + 1, std::size_t{1} << 20));
-  for (std::uint64_t total = 0;;) {
-    const zip_int64_t count = stream ? zip_fread(stream.get(), buffer.data(), buffer.size()) : -1;
-    if (count == 0 && total == member.size) return;
-    if (count <= 0 || (total += count) > member.size)
+  std::uint64_t total = 0;
+  const auto inflate = [&](std::string& piece) {
+    piece.resize(std::min<std::size_t>(member.size + 1, std::size_t{1} << 20));
+    const zip_int64_t count = stream ? zip_fread(stream.get(), piece.data(), piece.size()) : -1;
+    if (count < 0 || (total += count) > member.size || (count == 0 && total < member.size))
       file_.fail(fmt::format("its part {} is damaged or encrypted", excerpt(part)));
-    take({buffer.data(), static_cast<std::size_t>(count)});
-  }
+    piece.resize(count);
+  };
+  std::string current;
+  std::string next;
+  for (inflate(current); !current.empty(); std::swap(current, next))
+    parallel_for(2, [&](std::size_t job) { job == 0 ? take(current) : inflate(next); });
 }
 
 std::string Package::read(std::string_view part) {
@@ -94,23 +157,17 @@ std::string Package::read(std::string_view part) {
 }
 
 void Package::read_xml(std::string_view part, const std::function<void(const XmlElement&)>& visit) {
-  const std::unique_ptr<XML_ParserStruct, decltype(&XML_ParserFree)> parser(XML_ParserCreate(nullptr),
-                                                                            XML_ParserFree);
-  if (!parser) throw std::bad_alloc();
-  XmlVisit state{parser.get(), visit};
-  XML_SetUserData(parser.get(), &state);
-  XML_SetElementHandler(parser.get(), XmlVisit::start, XmlVisit::end);
-  const auto parse = [&](std::string_view piece) {
-    if (XML_Parse(parser.get(), piece.data(), static_cast<int>(piece.size()), piece.empty() ? 1 : 0) ==
-        XML_STATUS_OK)
-      return;
-    const Error error =
-        state.error.value_or(bad_input("{}", XML_ErrorString(XML_GetErrorCode(parser.get()))));
-    throw Error(error.status(), fmt::format("{}: {}: line {}: {}", file_.path, part,
-                                            current_line(parser.get()), error.what()));
+  XmlReader reader(visit);
+  const auto take = [&](std::string_view piece) {
+    try {
+      piece.empty() ? reader.parse(piece) : reader.read(piece);
+    } catch (const Error& error) {
+      throw Error(error.status(),
+                  fmt::format("{}: {}: line {}: {}", file_.path, part, reader.line(), error.what()));
+    }
   };
-  stream(part, parse);
-  parse({});
+  stream(part, take);
+  take({});
 }
 
 }  // namespace headlight

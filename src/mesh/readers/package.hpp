@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "mesh/readers/plain_xml.hpp"
 #include "mesh/readers/readers.hpp"
 
 struct zip;
@@ -12,10 +13,15 @@ namespace headlight {
 /// A start tag. Names have no namespace prefix, since writers choose their own.
 struct XmlElement {
   std::string_view name;
-  const char** attributes;  // names and values in turn, and then null
+  std::span<const XmlAttribute> attributes;
 
   /// Empty if there is no such attribute.
-  [[nodiscard]] std::string_view operator[](std::string_view attribute) const;
+  [[nodiscard]] std::string_view operator[](std::string_view attribute) const {
+    for (const XmlAttribute& each : attributes) {
+      if (each.name == attribute) return each.value;
+    }
+    return {};
+  }
 };
 
 class Package {

@@ -23,6 +23,9 @@ enum Slot : std::uint8_t {
   green,
   blue,
   alpha,
+  splat_red,
+  splat_green,
+  splat_blue,
   texture,
   from,
   to,
@@ -33,12 +36,13 @@ enum Slot : std::uint8_t {
 
 Slot slot_of(const PlyProperty& property) {
   // clang-format off
-  constexpr std::array<std::pair<std::string_view, Slot>, 37> names{{
+  constexpr std::array<std::pair<std::string_view, Slot>, 40> names{{
       {"x", x}, {"y", y}, {"z", z}, {"nx", nx}, {"ny", ny}, {"nz", nz},
       {"normal_x", nx}, {"normal_y", ny}, {"normal_z", nz},
       {"u", u}, {"s", u}, {"texture_u", u}, {"texture_s", u}, {"v", v}, {"t", v}, {"texture_v", v}, {"texture_t", v},
       {"red", red}, {"r", red}, {"diffuse_red", red}, {"green", green}, {"g", green}, {"diffuse_green", green},
       {"blue", blue}, {"b", blue}, {"diffuse_blue", blue}, {"alpha", alpha}, {"a", alpha}, {"diffuse_alpha", alpha},
+      {"f_dc_0", splat_red}, {"f_dc_1", splat_green}, {"f_dc_2", splat_blue},
       {"texnumber", texture}, {"vertex1", from}, {"vertex2", to},
       {"vertex_indices", corners}, {"vertex_index", corners}, {"vertex_list", corners},
       {"texcoord", corner_uv}, {"texcoords", corner_uv}}};
@@ -49,12 +53,12 @@ Slot slot_of(const PlyProperty& property) {
   return unused;
 }
 
-double read_value(Scanner& scanner, PlyType /*type*/, Slot slot) {
+double read_value(Scanner& scanner, PlyType /*type*/) {
   scanner.find_word();
-  return (slot >= nx && slot <= nz) || slot == unused ? scanner.number_or_zero() : scanner.number();
+  return scanner.any_number();
 }
 
-[[gnu::always_inline]] inline double read_value(ByteReader& reader, PlyType type, Slot /*slot*/) {
+[[gnu::always_inline]] inline double read_value(ByteReader& reader, PlyType type) {
   // clang-format off
   switch (type) {
     case PlyType::float32: return reader.read<float>();
@@ -85,7 +89,7 @@ template <class Source>
     if (type == PlyType::int32) return source.template read<std::int32_t>();
     if (type == PlyType::uint8) return source.template read<std::uint8_t>();
   }
-  return whole(read_value(source, type, corners), source);
+  return whole(read_value(source, type), source);
 }
 
 /// Reads one element's records into a mesh.
@@ -105,7 +109,6 @@ class ElementReader {
       has_[slots_.back()] = true;
       if (slot == red) color_type_ = property.type;
     }
-    values_[alpha] = color_scale();
   }
 
   void read(std::vector<Index>& edges) {
@@ -149,8 +152,7 @@ class ElementReader {
       const auto is_float = [](const PlyProperty& property) { return property.type == PlyType::float32; };
       if (slots_ == std::vector{x, y, z} &&
           std::all_of(element_.properties.begin(), element_.properties.end(), is_float)) {
-        for (std::size_t i = 0; i < count; ++i)
-          mesh_.add_position(checked_position(source_.vector(), source_));
+        for (std::size_t i = 0; i < count; ++i) mesh_.add_position(source_.vector());
         return count;
       }
     }
@@ -187,7 +189,7 @@ class ElementReader {
         if (property.count_type) {
           read_list(property, slots_[i]);
         } else {
-          values_[slots_[i]] = read_value(source_, property.type, slots_[i]);
+          values_[slots_[i]] = read_value(source_, property.type);
         }
       }
       if constexpr (is_text) {
@@ -211,26 +213,38 @@ class ElementReader {
     }
     if (slot == corner_uv) uv_list_.clear();
     for (std::int64_t i = 0; i < length; ++i) {
-      const double value = read_value(source_, property.type, slot);
+      const double value = read_value(source_, property.type);
       if (slot == corner_uv) uv_list_.push_back(value);
     }
   }
 
-  [[nodiscard]] double color_scale() const {
-    if (color_type_ == PlyType::float32 || color_type_ == PlyType::float64) return 1;
-    return color_type_ == PlyType::uint16 ? 65535 : 255;
+  [[nodiscard]] bool has_whole_colors() const {
+    return color_type_ != PlyType::float32 && color_type_ != PlyType::float64;
   }
 
+  /// Whole numbers are taken as bytes, until scale_wide_colors() has seen them all.
   glm::vec4 color() {
-    mesh_.colors_encoded = color_scale() > 1;
-    return glm::dvec4(values_[red], values_[green], values_[blue], values_[alpha]) / color_scale();
+    mesh_.colors_encoded = has_whole_colors();
+    const glm::dvec4 given(values_[red], values_[green], values_[blue], values_[alpha]);
+    const glm::vec4 scaled = given / (has_whole_colors() ? 255.0 : 1.0);
+    return {glm::vec3(scaled), has_[alpha] ? scaled.a : 1};
+  }
+
+  /// A Gaussian splat's colour from its first spherical harmonic: Kerbl et al. 2023.
+  glm::vec4 splat_color() {
+    constexpr double first_harmonic = 0.28209479177387814;  // 1 / (2 sqrt(pi))
+    mesh_.colors_encoded = true;
+    const glm::dvec3 terms(values_[splat_red], values_[splat_green], values_[splat_blue]);
+    return {glm::clamp(0.5 + first_harmonic * terms, 0.0, 1.0), 1};
   }
 
   void add_vertex() {
-    mesh_.add_position(checked_position({values_[x], values_[y], values_[z]}, source_));
+    mesh_.add_position({values_[x], values_[y], values_[z]});
     if (has_[nx]) mesh_.vertices.normals.emplace_back(values_[nx], values_[ny], values_[nz]);
     if (has_[u] && mesh_.indexed.uv.empty()) mesh_.vertices.uv.emplace_back(values_[u], values_[v]);
     if (has_[red] && mesh_.indexed.colors.empty()) mesh_.vertices.colors.push_back(color());
+    if (!has_[red] && has_[splat_red] && mesh_.indexed.colors.empty())
+      mesh_.vertices.colors.push_back(splat_color());
   }
 
   void add_face() {
@@ -280,6 +294,15 @@ class ElementReader {
   std::vector<double> uv_list_;
 };
 
+/// A colour of 16 bits runs to 65,535. But those that come from LAS files often hold only bytes.
+void scale_wide_colors(std::vector<glm::vec4>& colors) {
+  glm::vec4 largest(0);
+  for (const glm::vec4& color : colors) largest = glm::max(largest, color);
+  const glm::vec4 scale(glm::vec3(std::max({largest.r, largest.g, largest.b}) > 1 ? 257 : 1),
+                        largest.a > 1 ? 257 : 1);
+  for (glm::vec4& color : colors) color /= scale;
+}
+
 template <class Source>
 RawMesh read_data(Source& source, const PlyHeader& header, const MeshFile& file) {
   std::size_t vertex_count = 0;
@@ -295,7 +318,7 @@ RawMesh read_data(Source& source, const PlyHeader& header, const MeshFile& file)
       source.fail("there are two vertex elements");
     ElementReader(source, element, vertex_count, mesh).read(edges);
   }
-  mesh.rescale_byte_colors();
+  mesh.colors_encoded ? scale_wide_colors(mesh.vertices.colors) : mesh.rescale_byte_colors();
   if (mesh.faces.corners.empty()) {
     mesh.become_point_cloud();
     if (!edges.empty()) {
@@ -315,10 +338,17 @@ RawAsset read_ply(const MeshFile& file) {
   for (const std::string& name : header.textures)
     asset.materials.emplace_back().kd_map = file.companions.find_map(file.path, name);
   if (file.names_only) return asset;
+  for (const PlyElement& element : header.elements) {
+    for (const PlyProperty& property : element.properties) {
+      if (property.name == "f_dc_0" || property.name == "packed_color")
+        asset.warnings.push_back(file.path + ": its Gaussian splats are drawn as points");
+    }
+  }
 
   if (header.byte_order) {
     ByteReader reader(file.bytes, scanner.offset(), *header.byte_order, file.path);
-    asset.meshes.push_back(read_data(reader, header, file));
+    asset.meshes.push_back(holds_packed_splats(header) ? read_packed_splats(reader, header)
+                                                       : read_data(reader, header, file));
   } else {
     asset.meshes.push_back(read_data(scanner, header, file));
     if (scanner.find_word()) scanner.fail("there is more data than the header's counts say");

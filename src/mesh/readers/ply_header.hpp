@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "mesh/raw_mesh.hpp"
 #include "mesh/readers/scanner.hpp"
 
 namespace headlight {
@@ -36,5 +37,9 @@ struct PlyHeader {
 
 /// Leaves the scanner at the first byte of data.
 PlyHeader read_ply_header(Scanner& scanner);
+
+// In ply_packed_splats.cpp.
+bool holds_packed_splats(const PlyHeader& header);
+RawMesh read_packed_splats(ByteReader reader, const PlyHeader& header);
 
 }  // namespace headlight

@@ -3,7 +3,7 @@
 
 #include "base/error.hpp"
 #include "mesh/companions.hpp"
-#include "mesh/raw_mesh.hpp"
+#include "mesh/raw_asset.hpp"
 
 namespace headlight {
 
@@ -21,6 +21,7 @@ RawAsset read_off(const MeshFile& file);
 RawAsset read_obj(const MeshFile& file);
 RawAsset read_ply(const MeshFile& file);
 RawAsset read_stl(const MeshFile& file);
+RawAsset read_xyz(const MeshFile& file);
 RawAsset read_gltf(const MeshFile& file);
 RawAsset read_3mf(const MeshFile& file);
 RawAsset read_with_assimp(const MeshFile& file);

@@ -67,19 +67,6 @@ std::string_view Scanner::name() {
   return trimmed(line.substr(0, line.find(" # ")));
 }
 
-double Scanner::number_or_zero() {
-  double value = 0;
-  const auto result = fast_float::from_chars(start_of_value(), end_, value);
-  if (result.ec == std::errc() && ends_word(result.ptr)) {
-    at_ = result.ptr;
-    // Microsoft's older C library prints "1.#QNAN" and "-1.#IND".
-    if (at_[-1] != '.' || !take('#')) return std::abs(value) <= largest_coordinate ? value : 0;
-    word();
-    return 0;
-  }
-  fail_expecting("a number");
-}
-
 void Scanner::fail(std::string_view problem) const {
   throw bad_input("{}: line {}: {}", file_, std::count(begin_, at_, newline_) + 1, problem);
 }

@@ -12,10 +12,9 @@
 #include <string>
 #include <string_view>
 
-namespace headlight {
+#include "mesh/mesh.hpp"
 
-/// Coordinates past this are refused: their differences must fit a float.
-constexpr double largest_coordinate = 1e37;
+namespace headlight {
 
 /// Words separated by blanks, in lines that end in LF, CRLF or CR. `#` starts a comment, and a
 /// backslash at the end of a line continues it.
@@ -73,19 +72,21 @@ class Scanner {
     return value;
   }
 
-  /// Also takes every spelling of NaN and infinity, as 0. For normals, which are then replaced.
-  double number_or_zero();
-
-  glm::dvec3 vector() {
-    const double x = number();
-    const double y = number();
-    return {x, y, number()};
+  /// Also takes every spelling of NaN and infinity, which scanners write where they saw nothing.
+  double any_number() {
+    double value = 0;
+    const auto result = fast_float::from_chars(start_of_value(), end_, value);
+    if (result.ec != std::errc() || !ends_word(result.ptr)) fail_expecting("a number");
+    at_ = result.ptr;
+    if (at_[-1] != '.' || !take('#')) return value;
+    word();  // Microsoft's older C library prints "1.#QNAN" and "-1.#IND"
+    return std::numeric_limits<double>::quiet_NaN();
   }
 
-  glm::vec3 normal() {
-    const double x = number_or_zero();
-    const double y = number_or_zero();
-    return {x, y, number_or_zero()};
+  glm::dvec3 vector() {
+    const double x = any_number();
+    const double y = any_number();
+    return {x, y, any_number()};
   }
 
   /// Also stops at a slash, which separates OBJ's indices.
@@ -184,15 +185,6 @@ class ByteReader {
   bool swapped_;
   std::string_view file_;
 };
-
-/// For either kind of source.
-template <class Source>
-glm::dvec3 checked_position(const glm::dvec3& position, const Source& source) {
-  if (!(std::abs(position.x) + std::abs(position.y) + std::abs(position.z) <= 3 * largest_coordinate)) {
-    source.fail("a vertex's position is not a finite number");
-  }
-  return position;
-}
 
 std::string index_problem(std::int64_t index, std::size_t count, std::string_view things);
 

@@ -43,8 +43,10 @@ void close_facet(RawMesh& mesh, std::size_t size, const glm::vec3& stated) {
   mesh.faces.close_face(size);
 }
 
-RawMesh read_text(Scanner scanner) {
+RawMesh read_text(const MeshFile& file, RawAsset& asset) {
+  Scanner scanner(file.bytes, file.path);
   RawMesh mesh;
+  mesh.origin = file.origin;
   RecentVertices recent;
   glm::vec3 normal(0);
   std::size_t corners = 0;
@@ -53,16 +55,15 @@ RawMesh read_text(Scanner scanner) {
     const std::string_view word = scanner.word();
     const auto is = [&](std::string_view keyword) { return equal_ignoring_case(word, keyword); };
     if (is("vertex")) {
-      const glm::dvec3 position = scanner.vector();
-      if (!mesh.origin) mesh.origin = position;
-      mesh.faces.corners.push_back(recent.add(position - *mesh.origin, mesh.vertices.positions));
+      mesh.faces.corners.push_back(recent.add(mesh.from_origin(scanner.vector()), mesh.vertices.positions));
       ++corners;
     } else if (is("normal")) {
-      normal = scanner.normal();
+      normal = scanner.vector();
     } else if (is("endloop") || is("endfacet") || is("end") || is("endsolid") || is("solid")) {
       if (corners == 1 || corners == 2) scanner.fail("a facet needs three vertices");
       if (corners > 0) close_facet(mesh, std::exchange(corners, 0), std::exchange(normal, glm::vec3(0)));
       const bool ends_solid = is("endsolid") || (is("end") && equal_ignoring_case(scanner.word(), "solid"));
+      asset.named_parts += ends_solid ? 1 : 0;
       in_solid = !ends_solid;
       if (ends_solid || is("solid")) scanner.rest_of_line();
     } else if (is("color")) {
@@ -76,18 +77,27 @@ RawMesh read_text(Scanner scanner) {
   return mesh;
 }
 
-/// Five bits a channel. Materialise Magics, which writes COLOR= in the header, clears the top bit of a
-/// coloured facet and puts red lowest; VisCAM and SolidView set it and put blue lowest.
+/// Five bits a channel. VisCAM and SolidView set the top bit of a coloured facet, and put blue lowest.
+/// Materialise Magics clears it and puts red lowest, and gives the other facets the colour after COLOR= in
+/// the header. MeshLab writes a header like that of Magics, with a colour that stands for none, but sets the
+/// bit.
 void read_facet_colors(const MeshFile& file, std::size_t count, RawMesh& mesh) {
-  const bool magics = file.bytes.substr(0, header_bytes).find("COLOR=") != std::string_view::npos;
+  constexpr std::string_view mark = "COLOR=";
+  const std::size_t at = file.bytes.substr(0, header_bytes - 3).find(mark);
+  const bool red_lowest = at != std::string_view::npos;
+  const std::string_view stated = red_lowest ? file.bytes.substr(at + mark.size()) : "";
+  const bool magics = red_lowest && !stated.starts_with("\x7F\x7F\x7F MATERIAL=");
+  const auto byte = [&](int i) { return static_cast<float>(static_cast<std::uint8_t>(stated[i])) / 255; };
   ByteReader reader(file.bytes, header_bytes + 4, std::endian::little, file.path);
   for (std::size_t facet = 0; facet < count; ++facet) {
     reader.skip(facet_bytes - 2);
     const auto bits = reader.read<std::uint16_t>();
-    if ((bits >> 15 == 1) == magics || bits == 0) continue;
-    const glm::vec3 color = glm::vec3(bits & 31, bits >> 5 & 31, bits >> 10 & 31) / 31.0F;
+    const bool has_own = (bits >> 15 == 1) != magics && bits != 0;
+    if (!has_own && !magics) continue;
+    const glm::vec3 color = has_own ? glm::vec3(bits & 31, bits >> 5 & 31, bits >> 10 & 31) / 31.0F
+                                    : glm::vec3(byte(0), byte(1), byte(2));
     mesh.colors_encoded = true;
-    const glm::vec4 rgba(magics ? color : glm::vec3(color.b, color.g, color.r), 1);
+    const glm::vec4 rgba(red_lowest ? color : glm::vec3(color.b, color.g, color.r), 1);
     if (mesh.vertices.colors.empty() || mesh.vertices.colors.back() != rgba)
       mesh.vertices.colors.push_back(rgba);
     mesh.indexed.colors.resize(3 * count, no_index);
@@ -103,9 +113,7 @@ RawMesh read_facets(ByteReader reader, std::size_t count) {
   for (std::size_t facet = 0; facet < count; ++facet) {
     const glm::vec3 normal = reader.vector();
     for (int corner = 0; corner < 3; ++corner) {
-      const glm::vec3 position = reader.vector();
-      checked_position(position, reader);
-      part.faces.corners.push_back(recent.add(position, part.vertices.positions));
+      part.faces.corners.push_back(recent.add(reader.vector(), part.vertices.positions));
     }
     close_facet(part, 3, normal);
     reader.skip(2);
@@ -113,10 +121,18 @@ RawMesh read_facets(ByteReader reader, std::size_t count) {
   return part;
 }
 
-RawMesh read_binary(const MeshFile& file) {
+RawMesh read_binary(const MeshFile& file, RawAsset& asset) {
   ByteReader reader(file.bytes, 0, std::endian::little, file.path);
   reader.skip(header_bytes);
-  const std::size_t count = checked_count(reader.read<std::uint32_t>(), facet_bytes, "triangles", reader);
+  auto stated = static_cast<std::int64_t>(reader.read<std::uint32_t>());
+  // A writer that streams its facets may never come back to fill in the count.
+  if (const auto held = static_cast<std::int64_t>(reader.remaining() / facet_bytes);
+      stated < held && (stated == 0 || reader.remaining() % facet_bytes == 0)) {
+    asset.warnings.push_back(fmt::format(
+        "{}: its header counts {} triangles, but it holds {}, which are all drawn", file.path, stated, held));
+    stated = held;
+  }
+  const std::size_t count = checked_count(stated, facet_bytes, "triangles", reader);
 
   constexpr std::size_t facets_per_part = 65536;
   std::vector<RawMesh> parts(count / facets_per_part + 1);
@@ -152,7 +168,7 @@ bool is_text(std::string_view bytes) {
 RawAsset read_stl(const MeshFile& file) {
   RawAsset asset;
   if (file.names_only) return asset;
-  asset.meshes.push_back(is_text(file.bytes) ? read_text({file.bytes, file.path}) : read_binary(file));
+  asset.meshes.push_back(is_text(file.bytes) ? read_text(file, asset) : read_binary(file, asset));
   return asset;
 }
 

@@ -37,7 +37,7 @@ ShaderVariant variant_for(const Frame& frame, const Primitive& primitive, Shader
   const bool needs_normals = shader != Shader::shadow;
   if (shader == Shader::geometry) features &= ~feature_set(unlit_material, reflective);
   if (shader == Shader::layers || shader == Shader::shadow) {
-    features &= feature_set(lines_or_points, points, discards, alpha_mask, alpha_blend) |
+    features &= feature_set(lines_or_points, points, discards, alpha_mask, alpha_blend, opacity_in_alpha) |
                 feature_if(has_alpha, vertex_colors) |
                 (material.wireframe ? feature_set(edges, wireframe) : 0) |
                 (needs_normals ? feature_set(flat, flip_back_faces) : 0);
@@ -51,7 +51,9 @@ CornerNeeds corner_needs(const Frame& frame, const Primitive& primitive, const S
   const bool lacks_tangents = (variant.maps & normal_map) != 0 &&
                               frame.world.meshes[primitive.placed].mesh->vertices.tangents.empty();
   return {(variant.features & feature_set(flat)) != 0, (variant.features & feature_set(edges)) != 0,
-          lacks_tangents ? frame.world.materials[primitive.material].find_map("normal_map")->map.uv_set : -1};
+          lacks_tangents
+              ? static_cast<int>(frame.world.materials[primitive.material].find_map("normal_map")->map.uv_set)
+              : -1};
 }
 
 MaterialBinding bind_material(ResourceCache& resources, const ResolvedMaterial& material,
@@ -66,7 +68,7 @@ MaterialBinding bind_material(ResourceCache& resources, const ResolvedMaterial& 
                            {{by_row[0], map.uv_set}, {glm::vec3(0, 0, 1) - by_row[1], 0}});
     binding.textures.push_back(
         resources.texture({&texture, 1}, srgb && material_inputs[row].map.space == ColorSpace::srgb));
-    binding.samplers.push_back(resources.sampler(map.wrap_u, map.wrap_v, map.filter));
+    binding.samplers.push_back(resources.sampler(map));
     state.add_value(binding.samplers.back())
         .add_value(texture_state(texture->size, !texture->radiance.empty()));
   }
@@ -85,8 +87,11 @@ double stroke_width(const Frame& frame, const Primitive& primitive, const glm::d
   if (mesh.topology != Topology::points) return std::max(1.2, shorter_side / 600);
   if (primitive.point_size) return *primitive.point_size;
   const View& view = frame.view;
-  const double radius = mesh.radius * glm::length(glm::dvec3(to_view[0]));
-  const double across = 2 * radius * view.focal.y / (view.orthographic ? 1 : std::max(-to_view[3].z, radius));
+  const Mesh& cloud = mesh.without_strays ? *mesh.without_strays : mesh;
+  const glm::dmat4 cloud_to_view = to_view * glm::inverse(mesh.to_file) * cloud.to_file;
+  const double radius = cloud.radius * glm::length(glm::dvec3(cloud_to_view[0]));
+  const double across =
+      2 * radius * view.focal.y / (view.orthographic ? 1 : std::max(-cloud_to_view[3].z, radius));
   const double largest = std::max(shorter_side / 36, 3.0);
   return radius > 0 ? std::clamp(1.3 * across / std::sqrt(mesh.indices.size()), 1.5, largest) : largest;
 }

@@ -140,17 +140,26 @@ GLuint ResourceCache::texture(std::span<const std::shared_ptr<const Texture>> fa
   return found->second.value.name();
 }
 
-GLuint ResourceCache::sampler(Wrap wrap_u, Wrap wrap_v, Filter filter) {
-  GlSampler& sampler = samplers_[{wrap_u, wrap_v, filter}];
+GLuint ResourceCache::sampler(const Map& map) {
+  GlSampler& sampler = samplers_[{map.wrap_u, map.wrap_v, map.filter, map.minification}];
   if (sampler.name() == 0) {
-    constexpr std::array<GLint, 3> wraps{GL_REPEAT, GL_CLAMP_TO_EDGE, GL_MIRRORED_REPEAT};
+    const auto set = [&](GLenum parameter, const auto& choices, auto choice) {
+      glSamplerParameteri(sampler.name(), parameter, choices.at(static_cast<std::size_t>(choice)));
+    };
+    constexpr std::array wraps{GL_REPEAT, GL_CLAMP_TO_EDGE, GL_MIRRORED_REPEAT};
+    constexpr std::array one_level{GL_LINEAR, GL_NEAREST};
+    constexpr std::array two_levels{GL_LINEAR_MIPMAP_LINEAR, GL_NEAREST_MIPMAP_LINEAR};
+    constexpr std::array nearest_level{GL_LINEAR_MIPMAP_NEAREST, GL_NEAREST_MIPMAP_NEAREST};
+    const auto [within_level, between_levels] = map.minification;
     sampler = GlSampler(glCreateSamplers);
-    glSamplerParameteri(sampler.name(), GL_TEXTURE_WRAP_S, wraps.at(static_cast<std::size_t>(wrap_u)));
-    glSamplerParameteri(sampler.name(), GL_TEXTURE_WRAP_T, wraps.at(static_cast<std::size_t>(wrap_v)));
-    glSamplerParameteri(sampler.name(), GL_TEXTURE_MIN_FILTER,
-                        filter == Filter::linear ? GL_LINEAR_MIPMAP_LINEAR : GL_NEAREST);
-    glSamplerParameteri(sampler.name(), GL_TEXTURE_MAG_FILTER,
-                        filter == Filter::linear ? GL_LINEAR : GL_NEAREST);
+    set(GL_TEXTURE_WRAP_S, wraps, map.wrap_u);
+    set(GL_TEXTURE_WRAP_T, wraps, map.wrap_v);
+    set(GL_TEXTURE_MAG_FILTER, one_level, map.filter);
+    set(GL_TEXTURE_MIN_FILTER,
+        !between_levels                    ? one_level
+        : between_levels == Filter::linear ? two_levels
+                                           : nearest_level,
+        within_level);
   }
   return sampler.name();
 }

@@ -48,7 +48,7 @@ class ResourceCache {
   /// One image, or six for a cube, with mipmaps. Its first row is at t = 0.
   GLuint texture(std::span<const std::shared_ptr<const Texture>> faces, bool srgb);
 
-  GLuint sampler(Wrap wrap_u, Wrap wrap_v, Filter filter);
+  GLuint sampler(const Map& map);
 
   /// Frees the copies of meshes and textures that no longer exist. Call it before a frame's lookups, because
   /// a new mesh may have a freed one's address.
@@ -68,7 +68,7 @@ class ResourceCache {
   std::size_t drops_ = 0;
   std::map<std::pair<const Mesh*, CornerNeeds>, Copy<DeviceMesh>> meshes_;
   std::map<std::pair<std::vector<const Texture*>, bool>, Copy<GlTexture>> textures_;
-  std::map<std::tuple<Wrap, Wrap, Filter>, GlSampler> samplers_;
+  std::map<std::tuple<Wrap, Wrap, Filter, Minification>, GlSampler> samplers_;
 };
 
 template <class T>

@@ -32,7 +32,9 @@ EnvironmentMaps EnvironmentPass::run(RenderDevice& device, const Frame& frame, c
   Faces faces;
   for (const FilePath& file : scene.environment->items) faces.push_back(assets.textures.at(file.path));
   device.upload(frame.times, [&] { maps.sharp = device.resources.texture(faces, frame.world.srgb); });
-  maps.sampler = device.resources.sampler(Wrap::repeat, Wrap::clamp, Filter::linear);
+  Map sampling;
+  sampling.wrap_v = Wrap::clamp;
+  maps.sampler = device.resources.sampler(sampling);
   // Where Z is up, the environment is turned so that its sky is towards +Z.
   const glm::dmat3 upright = is_z_up(scene.camera) ? glm::dmat3(1, 0, 0, 0, 0, -1, 0, 1, 0) : glm::dmat3(1);
   maps.from_view = upright * glm::dmat3(frame.view.camera_to_world);

@@ -19,6 +19,7 @@ enum class Feature : std::uint8_t {
   points,
   alpha_mask,
   alpha_blend,
+  opacity_in_alpha,  // of the opacity map; otherwise it is in the red
   translucent,
   discards,  // some samples may be cut away
   unlit_material,
@@ -29,9 +30,10 @@ enum class Feature : std::uint8_t {
 
 /// In the enumerators' order.
 inline constexpr std::array feature_macros{
-    "VERTEX_COLORS",   "ENCODED_COLORS",  "LINEAR_COLORS",   "EDGES",      "WIREFRAME",      "FLAT",
-    "LIT_AT_VERTICES", "FLIP_BACK_FACES", "LINES_OR_POINTS", "POINTS",     "ALPHA_MASK",     "ALPHA_BLEND",
-    "TRANSLUCENT",     "DISCARDS",        "UNLIT_MATERIAL",  "REFLECTIVE", "MANY_MATERIALS", "FRAME_GROUP"};
+    "VERTEX_COLORS",  "ENCODED_COLORS",  "LINEAR_COLORS",    "EDGES",           "WIREFRAME",
+    "FLAT",           "LIT_AT_VERTICES", "FLIP_BACK_FACES",  "LINES_OR_POINTS", "POINTS",
+    "ALPHA_MASK",     "ALPHA_BLEND",     "OPACITY_IN_ALPHA", "TRANSLUCENT",     "DISCARDS",
+    "UNLIT_MATERIAL", "REFLECTIVE",      "MANY_MATERIALS",   "FRAME_GROUP"};
 
 using FeatureSet = std::uint64_t;
 
@@ -46,7 +48,9 @@ constexpr FeatureSet feature_if(bool holds, Feature feature) { return holds ? fe
 inline FeatureSet material_features(const ResolvedMaterial& material, const Scene& scene) {
   using enum Feature;
   const Material& values = material.values;
-  return feature_if(material.vertex_colors, vertex_colors) | feature_if(values.edges.has_value(), edges) |
+  const BoundMap* opacity_map = material.find_map("opacity_map");
+  return feature_if(opacity_map != nullptr && opacity_map->texture->translucent, opacity_in_alpha) |
+         feature_if(material.vertex_colors, vertex_colors) | feature_if(values.edges.has_value(), edges) |
          feature_if(material.wireframe, wireframe) | feature_if(values.unlit, unlit_material) |
          feature_if(scene.environment && values.reflectivity, reflective) |
          feature_if(material.alpha == AlphaMode::mask, alpha_mask) |

@@ -40,6 +40,7 @@ std::array<glm::dvec3, 8> box_corners(const Mesh& mesh, const glm::dmat4& transf
 }
 
 Sphere bounding_sphere(std::span<const PlacedMesh> meshes) {
+  if (meshes.empty()) return {};
   Box box;
   for (const PlacedMesh& placed : meshes) {
     if (only_moves_and_scales(placed.to_world)) {
@@ -62,11 +63,15 @@ Sphere bounding_sphere(std::span<const PlacedMesh> meshes) {
   return {centre, square > 0 ? std::sqrt(square) : 1};
 }
 
-void WorldBounds::update(const std::vector<PlacedMesh>& meshes) {
-  if (meshes == meshes_) return;
-  meshes_ = meshes;
-  all_ = bounding_sphere(meshes);
-  shadow_casters_.reset();
+void WorldBounds::update(const World& world) {
+  if (world.meshes != meshes_) {
+    meshes_ = world.meshes;
+    all_ = bounding_sphere(meshes_);
+    shadow_casters_.reset();
+  }
+  if (world.framed == framed_meshes_) return;
+  framed_meshes_ = world.framed;
+  framed_ = framed_meshes_ == meshes_ ? all_ : bounding_sphere(framed_meshes_);
 }
 
 const Sphere& WorldBounds::shadow_casters() {
@@ -80,7 +85,7 @@ const Sphere& WorldBounds::shadow_casters() {
   const auto floor = std::max_element(others.begin(), others.end(), [&](const auto& a, const auto& b) {
     return flat_size(a) < flat_size(b);
   });
-  if (others.size() == 1 || flat_size(*floor) == 0) return shadow_casters_.emplace(all_);
+  if (others.size() <= 1 || flat_size(*floor) == 0) return shadow_casters_.emplace(all_);
   others.erase(floor);
   return shadow_casters_.emplace(bounding_sphere(others));
 }
@@ -93,6 +98,7 @@ double least_depth(const PlacedMesh& placed, const glm::dmat4& world_to_view) {
 }
 
 BlankReason why_nothing_is_visible(const World& world, const View& view, glm::ivec2 size) {
+  if (world.meshes.empty()) return {"every node that has a mesh is hidden", true};
   if (std::all_of(world.materials.begin(), world.materials.end(),
                   [](const ResolvedMaterial& each) { return each.values.opacity.value == 0; })) {
     return {"every material's opacity is 0", true};

@@ -15,16 +15,19 @@ Sphere bounding_sphere(std::span<const PlacedMesh> meshes);
 /// move.
 class WorldBounds {
  public:
-  void update(const std::vector<PlacedMesh>& meshes);
+  void update(const World& world);
 
   [[nodiscard]] const Sphere& all() const { return all_; }
+  [[nodiscard]] const Sphere& framed() const { return framed_; }
 
   /// Leaves out the largest flat mesh. A floor cannot shadow itself, and should not spread a shadow map thin.
   const Sphere& shadow_casters();
 
  private:
   std::vector<PlacedMesh> meshes_;
+  std::vector<PlacedMesh> framed_meshes_;
   Sphere all_;
+  Sphere framed_;
   std::optional<Sphere> shadow_casters_;
 };
 
@@ -36,7 +39,8 @@ double least_depth(const PlacedMesh& placed, const glm::dmat4& world_to_view);
 
 struct BlankReason {
   std::string text;
-  bool certain = false;  // the geometry alone proves it, whatever the picture looks like
+  bool certain = false;                // the geometry alone proves it, whatever the picture looks like
+  bool should_fill_the_frame = false;  // the camera is fitted to surfaces
 };
 
 /// Why a frame would show nothing but its background.

@@ -59,15 +59,19 @@ class WorldBuilder {
   void add_asset(const Object& object, const std::shared_ptr<const MeshAsset>& asset,
                  const Inheritance& inherited) {
     const std::size_t first = world_.meshes.size();
-    for (const Instance& instance : asset->instances) {
-      const Mesh& mesh = asset->meshes[instance.mesh];
-      world_.meshes.push_back({{asset, &mesh}, instance.transform * mesh.to_file});
+    std::vector<PlacedMesh> framed;
+    for (const auto& [mesh, transform] : asset->instances) {
+      world_.meshes.push_back({mesh, transform * mesh->to_file});
+      const std::shared_ptr<const Mesh>& outline = mesh->without_strays ? mesh->without_strays : mesh;
+      framed.push_back({outline, transform * outline->to_file});
     }
     glm::dmat4 to_world = inherited.to_world;
     if (object.fit) {
-      const Sphere bounds = bounding_sphere(std::span(world_.meshes).subspan(first));
+      const Sphere bounds = bounding_sphere(framed);
       to_world = glm::translate(glm::scale(to_world, glm::dvec3(1 / bounds.radius)), -bounds.centre);
     }
+    for (const PlacedMesh& placed : framed)
+      world_.framed.push_back({placed.mesh, to_world * placed.to_world});
     known_materials_.clear();
     for (std::size_t placed = first; placed < world_.meshes.size(); ++placed) {
       world_.meshes[placed].to_world = to_world * world_.meshes[placed].to_world;
@@ -118,11 +122,13 @@ class WorldBuilder {
     if (!is_new) return entry->second;
     world_.materials.push_back(resolve(mesh, own, chosen));
     if (faces && edges) outline(world_.materials.back(), *edges);
-    if (chosen != nullptr && vertices.uv.empty()) {
-      for_each_map(*chosen, [&](const Map& map) {
-        world_.warnings.push_back(map.path + " is left off a mesh that has no texture coordinates");
-      });
-    }
+    const auto warn = [&](const Map& map) {
+      const std::string warning = map.path + " is left off a mesh that has no texture coordinates";
+      if (assets_.textures.contains(map.path) && left_off_.insert(map.path).second)
+        world_.warnings.push_back(warning);
+    };
+    if (vertices.uv.empty() && chosen != nullptr) for_each_map(*chosen, warn);
+    if (vertices.uv.empty() && faces) for_each_map(world_.materials.back().values, warn);
     return entry->second;
   }
 
@@ -159,7 +165,10 @@ class WorldBuilder {
     for (int column = 0; column < 3; ++column)
       map.transform[column] *= glm::vec2(values.uv_scale.value.value);
     if (values.wrap) map.wrap_u = map.wrap_v = values.wrap.value;
-    if (values.filter) map.filter = values.filter.value;
+    if (values.filter) {
+      map.filter = values.filter.value;
+      map.minification = Minification::of(map.filter);
+    }
     if (mesh.vertices.uv2.empty()) map.uv_set = 0;
   }
 
@@ -170,6 +179,7 @@ class WorldBuilder {
   World world_;
   std::uint32_t last_id_ = 0;
   std::size_t next_asset_ = 0;
+  std::set<std::string> left_off_;  // the maps that have been warned of
   std::map<std::tuple<const Material*, const Material*, MeshTraits>, std::size_t>
       known_materials_;  // of this object
 };

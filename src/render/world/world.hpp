@@ -51,6 +51,7 @@ struct Primitive {
 
 struct World {
   std::vector<PlacedMesh> meshes;
+  std::vector<PlacedMesh> framed;  // what the camera is fitted to: the meshes without their stray points
   std::vector<ResolvedMaterial> materials;
   std::vector<Primitive> primitives;
   std::size_t triangles = 0;          // of the scene's objects
