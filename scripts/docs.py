@@ -33,7 +33,7 @@ def type_text(schema: Schema) -> str:
     if "enum" in schema:
         return ", ".join(f"`{word}`" for word in schema["enum"])
     if "anyOf" in schema:
-        return ", or ".join(map(type_text, schema["anyOf"]))
+        return ", or ".join(type_text(each) for each in schema["anyOf"] if each != {"type": "null"})
     if "items" in schema:
         return f"{schema['minItems']} × " + type_text(schema["items"]) if "minItems" in schema else (
             "list of " + type_text(schema["items"]))

@@ -123,8 +123,9 @@ ExitStatus run_command_line(int argc, char** argv) {
   app.set_version_flag("--version", "", "Print the version");
   app.footer(overview)->require_subcommand(0, 1);
   Action chosen;
-  for (const auto add : {add_render_commands, add_bench_command, add_compare_command, add_check_command,
-                         add_merge_command, add_devices_command, add_schema_command, add_generate_command}) {
+  for (const auto add :
+       {add_render_commands, add_bench_command, add_compare_command, add_check_command, add_info_command,
+        add_merge_command, add_devices_command, add_schema_command, add_generate_command}) {
     add(app, chosen);
   }
   try {

@@ -20,6 +20,7 @@ void add_render_commands(CLI::App& app, Action& chosen);  // render and grid
 void add_bench_command(CLI::App& app, Action& chosen);
 void add_compare_command(CLI::App& app, Action& chosen);
 void add_check_command(CLI::App& app, Action& chosen);
+void add_info_command(CLI::App& app, Action& chosen);
 void add_merge_command(CLI::App& app, Action& chosen);
 void add_devices_command(CLI::App& app, Action& chosen);
 void add_schema_command(CLI::App& app, Action& chosen);
