@@ -1,4 +1,4 @@
-// Blends each sample's list from front to back, over the opaque picture. The result has straight alpha.
+// Blends each sample's list from front to back, over the opaque picture. Bytes have straight alpha.
 #include "color.glsl"
 #include "fragment_lists.glsl"
 
@@ -39,6 +39,10 @@ void main() {
   if (!done) b_unfinished = 1u;  // llvmpipe ends all loops after 65,535 turns
 
   vec4 opaque = texelFetch(u_opaque, ivec2(gl_FragCoord.xy), 0);
+#ifdef LINEAR_LIGHT
+  o_color = sum + (1.0 - sum.a) * opaque;
+#else
   sum += (1.0 - sum.a) * opaque.a * vec4(unstored(opaque.rgb), 1);
   o_color = vec4(stored(sum.rgb / max(sum.a, 1e-9)), sum.a);
+#endif
 }

@@ -1,6 +1,6 @@
 // The environment, along a direction in camera space. Black if the scene has none.
 
-uniform mat3 u_view_to_environment;
+#include "b_spline.glsl"
 
 // The middle of the image is -Z, and its first row +Y.
 vec2 equirectangular(vec3 d) {
@@ -9,42 +9,70 @@ vec2 equirectangular(vec3 d) {
 
 #if defined(ENVIRONMENT_CUBE)
 layout(binding = ENVIRONMENT_UNIT) uniform samplerCube u_environment;
-vec3 environment_at(vec3 d, float level) { return textureLod(u_environment, d, level).rgb; }
+vec3 environment_at(vec3 d) { return textureLod(u_environment, d, 0.0).rgb; }
 #elif defined(ENVIRONMENT)
 layout(binding = ENVIRONMENT_UNIT) uniform sampler2D u_environment;
-vec3 environment_at(vec3 d, float level) { return textureLod(u_environment, equirectangular(d), level).rgb; }
-#else
-vec3 environment_at(vec3 d, float level) { return vec3(0); }
+vec3 environment_at(vec3 d) { return textureLod(u_environment, equirectangular(d), 0.0).rgb; }
 #endif
 
-vec3 environment(vec3 direction) { return environment_at(u_view_to_environment * direction, 0.0); }
-
-// prefilter.frag makes bands, one above the other: PREFILTERED_BANDS - 1 of rising roughness, then irradiance.
-const float ROUGH_BANDS = float(PREFILTERED_BANDS - 1);
-
-// These exist only for a model that reads the environment, because only then is it prefiltered.
-#ifdef MODEL_READS_ENVIRONMENT
 #ifdef ENVIRONMENT
+vec3 environment(vec3 direction) { return frame_environment_intensity() * environment_at(frame_to_environment() * direction); }
+#else
+vec3 environment(vec3 direction) { return vec3(0); }
+#endif
+
+// render/environment/prefilter.hpp describes the atlas. It exists only where something reads it.
+#if defined(ENVIRONMENT) && (defined(MODEL_READS_ENVIRONMENT) || defined(BLURRED_BACKGROUND))
 layout(binding = PREFILTERED_UNIT) uniform sampler2D u_prefiltered;
 
-vec3 prefiltered_band(vec3 direction, float band) {
-  vec2 uv = equirectangular(u_view_to_environment * direction);
-  float half_row = 0.5 / float(PREFILTERED_BAND_ROWS);
-  return textureLod(u_prefiltered, vec2(uv.x, (band + clamp(uv.y, half_row, 1.0 - half_row)) / float(PREFILTERED_BANDS)), 0.0).rgb;
+// From 0 to 1.
+vec2 octahedral_place(vec3 direction) {
+  vec3 d = frame_to_environment() * direction;
+  d /= max(abs(d.x) + abs(d.y) + abs(d.z), 1e-30);
+  return 0.5 + 0.5 * (d.xz + max(-d.y, 0.0) * (2.0 * step(0.0, d.xz) - 1.0));
 }
-#else
-vec3 prefiltered_band(vec3 direction, float band) { return vec3(0); }
-#endif
 
-// As a surface of this roughness mirrors it.
+// A level's corner and side, in texels.
+vec3 atlas_cell(int level) {
+  const float sharp_side = ATLAS_SIZE.x - float(FIRST_ROUGH_SIDE);
+  const int halvings = findMSB(FIRST_ROUGH_SIDE / LEAST_ROUGH_SIDE) + 1;  // the levels above the least side
+  int shift = clamp(level - 1, 0, halvings);
+  int top = 2 * (FIRST_ROUGH_SIDE - (FIRST_ROUGH_SIDE >> shift)) + LEAST_ROUGH_SIDE * (level - 1 - shift);
+  return level == 0 ? vec3(0, 0, sharp_side) : vec3(sharp_side, top, max(FIRST_ROUGH_SIDE >> shift, LEAST_ROUGH_SIDE));
+}
+
+vec3 atlas_texel(vec3 cell, vec2 texel) { return textureLod(u_prefiltered, (cell.xy + 0.5 + texel) / ATLAS_SIZE, 0.0).rgb; }
+
+vec3 prefiltered_level(vec2 place, int level) {
+  vec3 cell = atlas_cell(level);
+#ifdef PASS_BACKGROUND
+  float last = cell.z - 1.0;
+  vec3 sum = vec3(0);
+  for (int i = 0; i < 4; ++i) {
+    vec3 tap = b_spline_tap(place * last, i);
+    // Past an edge, an octahedral map goes on as its own mirror image.
+    vec2 inside = last - abs(last - abs(tap.xy));
+    sum += tap.z * atlas_texel(cell, mix(inside, last - inside, greaterThan(abs(tap.yx - 0.5 * last), vec2(0.5 * last))));
+  }
+  return sum;
+#else
+  return atlas_texel(cell, place * (cell.z - 1.0));
+#endif
+}
+
+// As a surface of this roughness mirrors it. Near 0 the lobe widens with the square of the roughness.
 vec3 blurred_environment(vec3 direction, float roughness) {
-  float place = roughness * ROUGH_BANDS;
-  float band = min(floor(place), ROUGH_BANDS - 1.0);
-  vec3 sharper = band == 0.0 ? environment(direction) : prefiltered_band(direction, band - 1.0);
-  float share = place - band;
-  return mix(sharper, prefiltered_band(direction, band), band == 0.0 ? share * share : share);
+  vec2 place = octahedral_place(direction);
+  float levels = clamp(roughness, 0.0, 1.0) * float(ROUGH_LEVELS);
+  int level = min(int(levels), ROUGH_LEVELS - 1);
+  float share = levels - float(level);
+  return frame_environment_intensity() *
+         mix(prefiltered_level(place, level), prefiltered_level(place, level + 1), level == 0 ? share * share : share);
 }
 
 // What a white matte surface with this normal reflects of it.
-vec3 diffuse_environment(vec3 n) { return prefiltered_band(n, ROUGH_BANDS); }
+vec3 diffuse_environment(vec3 n) { return frame_environment_intensity() * prefiltered_level(octahedral_place(n), ROUGH_LEVELS); }
+#elif defined(MODEL_READS_ENVIRONMENT)
+vec3 blurred_environment(vec3 direction, float roughness) { return vec3(0); }
+vec3 diffuse_environment(vec3 n) { return vec3(0); }
 #endif

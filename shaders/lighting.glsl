@@ -1,9 +1,10 @@
 // The one light loop, and how its sums become a colour. Every frequency and the relight pass call these;
-// they differ only in where. Positions are in camera space, in the unit of ambient_row().w.
+// they differ only in where. Positions are in camera space, in the unit of frame_unit().
 #include "model_interface.glsl"
-#include "color.glsl"
-#include "environment.glsl"
 #include "rows.glsl"
+#include "color.glsl"
+#include "tone.glsl"
+#include "environment.glsl"
 #include "MODEL"
 #include "material.glsl"
 
@@ -11,13 +12,17 @@
 struct Point {
   vec3 position;
   vec3 normal;
+  vec3 coat_normal;
+  vec4 tangent;  // w is 1 if v runs anticlockwise from it, seen from the normal, and else -1
   Texels texels;
   vec4 visibility;  // of each light that casts shadows
   float edge;       // 1 on a face's outline
   vec2 uv;
 };
 
-Point plain_point(vec3 position, vec3 normal) { return Point(position, normal, white_texels(), vec4(1), 0.0, vec2(0)); }
+Point plain_point(vec3 position, vec3 normal) {
+  return Point(position, normal, normal, vec4(1, 0, 0, 1), white_texels(), vec4(1), 0.0, vec2(0));
+}
 
 // The light that a point reflects. Each shadowed light's share stays apart until its visibility is known.
 struct Reflected {
@@ -39,9 +44,12 @@ vec3 towards_eye(vec3 position) {
 
 Surface surface_at(Point point, Material material) {
   Surface surface;
-  surface.position = point.position * ambient_row().w;
+  surface.position = point.position * frame_unit();
   surface.n = point.normal;
   surface.v = towards_eye(point.position);
+  surface.coat_n = point.coat_normal;
+  vec3 across = unit(cross(point.normal, point.tangent.xyz + 1e-6));
+  surface.t = cos(material.anisotropy_rotation) * cross(across, point.normal) + sin(material.anisotropy_rotation) * point.tangent.w * across;
 #ifdef MODEL_READS_UV
   surface.uv = point.uv;
 #endif
@@ -51,7 +59,7 @@ Surface surface_at(Point point, Material material) {
   return surface;
 }
 
-const int DIRECTIONAL = 0, POINT = 1, SPOT = 2;
+const int DIRECTIONAL = 0, POINT = 1, SPOT = 2, PUNCTUAL = 3, PUNCTUAL_SPOT = 4;
 
 // The last three arguments are constants, so that what a light lacks costs nothing.
 Terms shine(Surface surface, vec3 position, vec4 rows[LIGHT_ROWS], int kind, bool attenuated, bool has_ambient) {
@@ -62,7 +70,15 @@ Terms shine(Surface surface, vec3 position, vec4 rows[LIGHT_ROWS], int kind, boo
     float d2 = max(dot(l, l), 1e-30);
     float inverse_d = inversesqrt(d2);
     l *= inverse_d;
-    if (attenuated) strength = 1.0 / (rows[1].w + rows[2].w * d2 * inverse_d + rows[3].w * d2);
+    if (kind >= PUNCTUAL) {  // the fall-off that KHR_lights_punctual recommends
+      strength = clamp(1.0 - (d2 * rows[1].w) * (d2 * rows[1].w), 0.0, 1.0) / (rows[3].w * d2);
+    } else if (attenuated) {
+      strength = 1.0 / (rows[1].w + rows[2].w * d2 * inverse_d + rows[3].w * d2);
+    }
+  }
+  if (kind == PUNCTUAL_SPOT) {
+    float inside = clamp((dot(-l, rows[4].xyz) - rows[4].w) / max(rows[0].w - rows[4].w, 0.001), 0.0, 1.0);
+    strength *= inside * inside;
   }
   if (kind == SPOT) {
     float cosine = dot(-l, rows[4].xyz);
@@ -92,7 +108,7 @@ Reflected reflect_lights(Point point, Material material) {
   Surface surface = surface_at(point, material);
   Reflected sum;
   sum.matte = sum.glossy = vec3(0);
-  add(sum, shade(surface, Light(true, surface.n, ambient_row().rgb, vec3(0), vec3(0))), -1);
+  add(sum, shade(surface, Light(true, surface.n, frame_ambient(), vec3(0), vec3(0))), -1);
   // A generated macro gives each range of alike lights, since llvmpipe would run every kind's code for every light.
 #define ADD_LIGHTS(first, end, kind, attenuated, has_ambient, shadow) \
   for (int i = first; i < end; ++i) \
@@ -116,10 +132,15 @@ vec3 combine(Reflected sum, Point late, Material material) {
 #else
   vec3 gloss = late.texels.ks_map.rgb;
 #endif
-  return (SHOW_EMISSION ? material.ke * late.texels.ke_map.rgb : vec3(0)) + sum.matte * tint + sum.glossy * gloss;
+  vec3 emitted = SHOW_EMISSION ? material.ke * late.texels.ke_map.rgb : vec3(0);
+#ifdef HAS_CLEARCOAT
+  float fresnel = 0.04 + 0.96 * power(1.0 - abs(dot(late.coat_normal, towards_eye(late.position))), 5.0);
+  emitted *= 1.0 - material.clearcoat * late.texels.clearcoat_map.r * fresnel;  // it shines through the coat
+#endif
+  return emitted + sum.matte * tint + sum.glossy * gloss;
 }
 
-// What comes after the equation, at each sample whatever the frequency.
+// What comes after the equation, at each sample whatever the frequency. The result is for for_target().
 vec3 finish(vec3 color, Point point, Material material) {
 #ifdef UNLIT_MATERIAL
   color = mix(color, SHOW_DIFFUSE ? material.kd * point.texels.kd_map.rgb : vec3(0), material.unlit);
@@ -128,7 +149,12 @@ vec3 finish(vec3 color, Point point, Material material) {
   vec3 mirrored = SHOW_SPECULAR ? environment(reflect(-towards_eye(point.position), point.normal)) : vec3(0);
   color = mix(color, mirrored, material.reflectivity);
 #endif
-  return point.edge > 0.5 ? material.edges : color;
+#ifdef UNLIT_MATERIAL
+  color = material.unlit > 0.5 ? typed_for_target(color) : light_for_target(color);
+#else
+  color = light_for_target(color);
+#endif
+  return point.edge > 0.5 ? typed_for_target(material.edges) : color;
 }
 
 vec3 shade_point(Point point, Material material) {

@@ -1,10 +1,12 @@
 // A material and its maps. The FOR_EACH_ lists are made from the table in scene/material_inputs.hpp.
 
+uniform float u_mesh_scale;
+
 struct Material {
   FOR_EACH_INPUT(DECLARE_INPUT)
 };
 
-// An input that this pass has no use for is not packed, and is 0.
+// An input that this pass has no use for is not packed, and has its default.
 Material unpack_material(vec4 rows[MATERIAL_ROWS]) {
   Material material;
 #define UNPACK_INPUT(type, name, packed) material.name = type(packed);
@@ -28,5 +30,11 @@ Texels white_texels() {
 Material with_maps(Material material, Texels texels) {
 #define MULTIPLY_INPUT(name, map, channels) material.name *= texels.map.channels;
   FOR_EACH_MAPPED_INPUT(MULTIPLY_INPUT)
+  material.roughness *= 1.0 - material.roughness_gloss;
+  material.occlusion = mix(1.0, material.occlusion, material.occlusion_strength);
+  material.iridescence_thickness += material.iridescence_thickness_least * (1.0 - texels.iridescence_thickness_map.g);
+#if defined(GLASS) && defined(HAS_THICKNESS)
+  material.thickness *= u_mesh_scale;
+#endif
   return material;
 }

@@ -2,13 +2,33 @@
 #include "lighting.glsl"
 #include "varyings.glsl"
 #include "shadows.glsl"
+#include "glass.glsl"
 
 uniform float u_edge_width;  // in samples, on each side of an edge
 uniform float u_normal_sign;  // -1 where mesh.vert has already reversed the normal
 uniform uint u_number;       // the material's in a G-buffer; the object's in the layers
 
-// Of the side that is seen.
-vec3 surface_normal(Material material) {
+#ifdef FLIP_BACK_FACES
+float seen_side() { return gl_FrontFacing ? 1.0 : -1.0; }
+#else
+float seen_side() { return 1.0; }
+#endif
+
+#ifdef TANGENTS
+// From a map's tangent space to the camera's, for the front of the surface.
+mat3 tangent_axes() {
+  vec3 front = u_normal_sign * unit(v_normal);
+  vec3 tangent = unit(v_tangent.xyz - front * dot(front, v_tangent.xyz));
+  return mat3(tangent, cross(front, tangent) * sign(v_tangent.w), front);
+}
+
+vec3 bumped_normal(vec4 texel, float scale) {
+  return seen_side() * u_normal_sign * unit(tangent_axes() * ((2.0 * texel.xyz - 1.0) * vec3(scale, scale, 1)));
+}
+#endif
+
+// Of the side that is seen, before any map.
+vec3 surface_normal() {
   vec3 n = unit(v_normal);
 #ifdef LINES_OR_POINTS
   // Without normals a line faces the eye, and a point is drawn as a small ball.
@@ -20,23 +40,25 @@ vec3 surface_normal(Material material) {
 #ifdef TWO_SIDED
   n = faceforward(n, -towards_eye(v_position), n);
 #endif
-#else
-#ifdef NORMAL_MAP
-  vec3 bump = (2.0 * TEXEL(NORMAL_MAP).xyz - 1.0) * vec3(vec2(material.normal_scale), 1);
-  vec3 front = u_normal_sign * n;
-  vec3 tangent = unit(v_tangent.xyz - front * dot(front, v_tangent.xyz));
-  n = u_normal_sign * unit(mat3(tangent, cross(front, tangent) * sign(v_tangent.w), front) * bump);
 #endif
-#ifdef FLIP_BACK_FACES
-  if (!gl_FrontFacing) n = -n;
-#endif
-#endif
-  return n;
+  return seen_side() * n;
 }
 
 // Also gives the sample's opacity, which is 0 where it is cut away.
 Point find_point(Material material, out float opacity) {
-  Point point = plain_point(v_position, surface_normal(material));
+  Point point = plain_point(v_position, surface_normal());
+#ifdef NORMAL_MAP
+  point.normal = bumped_normal(TEXEL(NORMAL_MAP), material.normal_scale);
+#endif
+#ifdef CLEARCOAT_NORMAL_MAP
+  point.coat_normal = bumped_normal(TEXEL(CLEARCOAT_NORMAL_MAP), material.clearcoat_normal_scale);
+#endif
+#ifdef TANGENTS
+  point.tangent = vec4(v_tangent.xyz, sign(v_tangent.w) * seen_side() * u_normal_sign);
+#ifdef ANISOTROPY_MAP
+  point.tangent.xyz = tangent_axes() * vec3(2.0 * TEXEL(ANISOTROPY_MAP).xy - 1.0, 0);
+#endif
+#endif
 #ifdef FLAT
   point.position = v_centre;
 #endif
@@ -72,6 +94,10 @@ Point find_point(Material material, out float opacity) {
   if (distance(gl_PointCoord, vec2(0.5)) > 0.5) alpha = 0.0;
 #endif
   opacity = alpha * material.opacity;
+#ifdef FADED
+  Material mapped = with_maps(material, point.texels);
+  opacity *= 1.0 - 0.75 * mapped.transmission * (1.0 - mapped.metallic);
+#endif
   return point;
 }
 
@@ -90,10 +116,22 @@ vec3 find_color(Point point, Material material) {
 #endif
 }
 
-#if defined(PASS_SHADE)
+// Premultiplied. Only glass lets anything show through it here.
+vec4 find_color_and_coverage(Point point, Material material) {
+#ifdef GLASS
+  return with_light_behind(find_color(point, material), point, material);
+#else
+  return vec4(find_color(point, material), 1);
+#endif
+}
+
+#if defined(PASS_SHADE) || defined(PASS_GLASS)
 
 out vec4 o_color;
-void write(Point point, Material material, float opacity) { o_color = vec4(stored(find_color(point, material)), 1); }
+void write(Point point, Material material, float opacity) {
+  vec4 color = find_color_and_coverage(point, material);
+  o_color = vec4(for_target(color.rgb), color.a);
+}
 
 #elif defined(PASS_GEOMETRY)
 
@@ -102,8 +140,8 @@ layout(location = 0) out vec4 o_gbuffer[GBUFFER_PLANES];
 void write(Point point, Material material, float opacity) {
   o_gbuffer[0] = vec4(point.position, float(u_number));
   o_gbuffer[1] = vec4(point.normal, point.edge);
-#define STORE_MAP(map, index) o_gbuffer[FIRST_MAP_PLANE + index] = point.texels.map;
-  FOR_EACH_GBUFFER_MAP(STORE_MAP)
+#define STORE_CHANNEL(member, index, axis) o_gbuffer[FIRST_MAP_PLANE + index].axis = point.member;
+  FOR_EACH_GBUFFER_CHANNEL(STORE_CHANNEL)
 #if SHADOW_COUNT > 0
   o_gbuffer[SHADOW_PLANE] = point.visibility;
 #endif
@@ -117,7 +155,16 @@ void write(Point point, Material material, float opacity) {
 #include "fragment_lists.glsl"
 layout(early_fragment_tests) in;
 void write(Point point, Material material, float opacity) {
-  vec4 color = vec4(clamp(find_color(point, material), 0.0, 1.0), 1) * opacity;
+  vec4 color = find_color_and_coverage(point, material);
+#ifdef LINEAR_LIGHT
+  color = vec4(for_target(color.rgb), color.a) * opacity;
+#else
+  color = clamp(color, 0.0, 1.0) * opacity;
+#endif
+#ifdef BEHIND_GLASS
+  float glass_depth = texelFetch(u_behind, ivec2(gl_FragCoord.xy), 0).r;
+  if (glass_depth > 0.0 && gl_FragCoord.z >= glass_depth) return;
+#endif
   if (opacity <= 0.0) return;
   uint node = atomicAdd(b_count, 1u);
   uint next = atomicExchange(b_heads[sample_index()], node + 1u);
@@ -131,7 +178,7 @@ void write(Point point, Material material, float opacity) {
 layout(location = 0) out vec4 o_normal_depth;
 layout(location = 1) out uint o_id;
 void write(Point point, Material material, float opacity) {
-  o_normal_depth = vec4(point.normal, -v_position.z * ambient_row().w);
+  o_normal_depth = vec4(point.normal, -v_position.z * frame_unit());
   o_id = u_number;
 }
 

@@ -49,8 +49,9 @@ void main() {
 #if SHADOW_COUNT > 0
   for (int i = 0; i < SHADOW_COUNT; ++i) v_in_light[i] = (u_view_to_light[i] * vec4(v_position, 1)).xyz;
 #endif
-#ifdef NORMAL_MAP
-  v_tangent = vec4(unit(mat3(u_to_view) * a_tangent.xyz), a_tangent.w * u_handedness);
+#ifdef TANGENTS
+  vec3 tangent = a_tangent.xyz == vec3(0) ? cross(vec3(1e-4, 1, 0), a_normal) : a_tangent.xyz;
+  point.tangent = v_tangent = vec4(unit(mat3(u_to_view) * tangent), a_tangent.w * u_handedness);
 #endif
 #ifdef EDGES
   v_outline = a_outline;
@@ -70,7 +71,7 @@ void main() {
   v_reflected = reflected;
 #else
   v_lit = combine(reflected, plain_point(point.position, point.normal), material);
-#ifndef FLAT
+#if !defined(FLAT) && !defined(TONE_MAPPED) && !defined(EXPOSED)
   v_lit = clamp(v_lit, 0.0, 1.0);  // as fixed-function OpenGL does before it interpolates
 #endif
 #endif

@@ -11,10 +11,12 @@ struct Surface {
   vec3 position;  // in the scene's units
   vec3 n;         // unit normal of the side that is seen
   vec3 v;         // unit vector to the eye
+  vec3 coat_n;    // the clear coat's, which the normal map does not turn
+  vec3 t;         // where the material gives anisotropy: the unit vector along which highlights stretch
 #ifdef MODEL_READS_UV
   vec2 uv;        // the mesh's first texture coordinates, from the bottom left; 0 if it has none
 #endif
-  // The material's inputs, with their maps applied: kd, ka, ks, shininess, metallic and roughness.
+  // The material's inputs, with their maps applied: kd, ka, ks, shininess, metallic, roughness and so on.
 #define DECLARE_INPUT(type, name, packed) type name;
   FOR_EACH_MODEL_INPUT(DECLARE_INPUT)
 };

@@ -14,7 +14,7 @@ vec4 relit_color(Point point, int material, int place) {
 #ifdef MANY_MATERIALS
   for (int i = 0; i < MATERIAL_ROWS; ++i) rows[i] = texelFetch(u_materials, MATERIAL_ROWS * (PLACES * material + place) + i);
 #endif
-  return vec4(stored(shade_point(point, unpack_material(rows))), 1);
+  return vec4(for_target(shade_point(point, unpack_material(rows))), 1);
 }
 
 void main() {
@@ -24,8 +24,8 @@ void main() {
 #ifdef EDGES
   point.edge = normal_edge.w;
 #endif
-#define LOAD_MAP(map, index) point.texels.map = plane(u_gbuffer[FIRST_MAP_PLANE + index]);
-  FOR_EACH_BOUND_FACTOR_MAP(LOAD_MAP)
+#define LOAD_CHANNEL(member, index, axis) point.member = plane(u_gbuffer[FIRST_MAP_PLANE + index]).axis;
+  FOR_EACH_GBUFFER_CHANNEL(LOAD_CHANNEL)
 #if SHADOW_COUNT > 0
   point.visibility = plane(u_gbuffer[SHADOW_PLANE]);
 #endif

@@ -1,4 +1,4 @@
-// The lights and the material, as rows of four numbers that render/shader/packing.cpp packs.
+// The frame's values, the lights and the material, as rows of four numbers that render/shader/packing.cpp packs.
 //
 // In a fragment shader, Mesa 22's llvmpipe fetches every uniform lane by lane, which takes longer than
 // the lighting itself. Flat inputs cost one load. So in software the vertex shader hands on the
@@ -6,34 +6,54 @@
 
 // How many frames a pass lights. Each has a material of its own.
 #ifdef FRAME_GROUP
-const int PLACES = GROUP_SIZE;
+#define PLACES GROUP_SIZE
 #else
-const int PLACES = 1;
+#define PLACES 1
 #endif
 
-uniform vec4 u_ambient;  // w is the length in the scene that is 1 here
+#define FRAME_ROWS 4
+uniform vec4 u_frame[FRAME_ROWS];
 uniform vec4 u_material[PLACES * MATERIAL_ROWS];
 uniform vec4 u_lights[max(LIGHT_ROWS * LIGHT_COUNT, 1)];
 
-#if defined(UNIFORMS_AS_VARYINGS) && !defined(LIT_AT_VERTICES)
+#if defined(ENVIRONMENT) || defined(EXPOSED)
+#define CARRIED_FRAME_ROWS FRAME_ROWS
+#else
+#define CARRIED_FRAME_ROWS 1
+#endif
+#ifdef PASS_RELIGHT
+#define MESH_VARYINGS 0
+#else
+#define MESH_VARYINGS (6 + (MAP_COUNT + 1) / 2 + SHADOW_COUNT)
+#endif
+#define SPARE_VARYINGS (31 - MESH_VARYINGS - CARRIED_FRAME_ROWS - PLACES * MATERIAL_ROWS)
+
+#if defined(UNIFORMS_AS_VARYINGS) && !defined(LIT_AT_VERTICES) && SPARE_VARYINGS > 0
 #define CARRIED
-const int CARRIED_LIGHT_ROWS = LIGHT_ROWS * clamp(LIGHT_COUNT, 1, PLACES > 1 ? 1 : SHADOW_COUNT > 1 ? 2 : 3);
-flat VARYING vec4 v_ambient;
+const int CARRIED_LIGHT_ROWS = LIGHT_ROWS * min(min(LIGHT_COUNT, SPARE_VARYINGS / LIGHT_ROWS), PLACES > 1 ? 1 : 3);
+flat VARYING vec4 v_frame[CARRIED_FRAME_ROWS];
 flat VARYING vec4 v_material[PLACES * MATERIAL_ROWS];
-flat VARYING vec4 v_lights[CARRIED_LIGHT_ROWS];
+flat VARYING vec4 v_lights[max(CARRIED_LIGHT_ROWS, 1)];
 #endif
 
 #if defined(CARRIED) && defined(FRAGMENT_SHADER)
-vec4 ambient_row() { return v_ambient; }
+vec4 frame_row(int row) { return row < CARRIED_FRAME_ROWS ? v_frame[min(row, CARRIED_FRAME_ROWS - 1)] : u_frame[row]; }
 vec4 material_row(int row) { return v_material[row]; }
 vec4 light_row(int first, int row) {
-  return LIGHT_ROWS * first < CARRIED_LIGHT_ROWS ? v_lights[min(row, CARRIED_LIGHT_ROWS - 1)] : u_lights[row];
+  return LIGHT_ROWS * first < CARRIED_LIGHT_ROWS ? v_lights[min(row, max(CARRIED_LIGHT_ROWS - 1, 0))] : u_lights[row];
 }
 #else
-vec4 ambient_row() { return u_ambient; }
+vec4 frame_row(int row) { return u_frame[row]; }
 vec4 material_row(int row) { return u_material[row]; }
 vec4 light_row(int first, int row) { return u_lights[row]; }
 #endif
+
+vec3 frame_ambient() { return frame_row(0).rgb; }
+float frame_unit() { return frame_row(0).w; }  // the length in the scene that is 1 here
+mat3 frame_to_environment() { return mat3(frame_row(1).xyz, frame_row(2).xyz, frame_row(3).xyz); }
+float frame_environment_intensity() { return frame_row(1).w; }
+float frame_exposure() { return frame_row(2).w; }
+float frame_environment_blur() { return frame_row(3).w; }
 
 vec4[MATERIAL_ROWS] material_rows(int place) {
   vec4 rows[MATERIAL_ROWS];
@@ -50,8 +70,8 @@ vec4[LIGHT_ROWS] light_rows(int first, int light) {
 
 void carry_rows() {
 #if defined(CARRIED) && !defined(FRAGMENT_SHADER)
-  v_ambient = u_ambient;
+  for (int row = 0; row < CARRIED_FRAME_ROWS; ++row) v_frame[row] = u_frame[row];
   v_material = u_material;
-  for (int row = 0; row < min(CARRIED_LIGHT_ROWS, LIGHT_ROWS * LIGHT_COUNT); ++row) v_lights[row] = u_lights[row];
+  for (int row = 0; row < CARRIED_LIGHT_ROWS; ++row) v_lights[row] = u_lights[row];
 #endif
 }

@@ -26,7 +26,7 @@ VARYING vec2 v_uv[MAP_COUNT];
 #if SHADOW_COUNT > 0
 VARYING vec3 v_in_light[SHADOW_COUNT];  // the position, in each shadow map's space
 #endif
-#ifdef NORMAL_MAP
+#ifdef TANGENTS
 VARYING vec4 v_tangent;
 #endif
 #ifdef EDGES

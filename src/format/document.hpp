@@ -28,6 +28,7 @@ struct SweepRange {
 /// KEY and VALUE pairs, in the order typed.
 struct Settings {
   std::vector<std::pair<std::string, RawValue>> pairs;
+  Origin origin = {};
 };
 
 struct SweepCase {
@@ -49,6 +50,7 @@ struct Document : Scene {
   std::string schema;
   int format = scene_format_version;
   std::optional<FilePath> extends;
+  std::optional<Settings> under_pbr;
   std::vector<Sweep> sweep;
   std::vector<std::string> sources;  // the scene files that were read
 };
@@ -88,7 +90,9 @@ template <> struct Table<Document> {
       field("format", &Document::format, "The version of the scene format.", {1, scene_format_version}),
       field("extends", &Document::extends, "A scene that this one patches (RFC 7396): objects merge, lists are replaced, null restores the default.")},
     Table<Scene>::rows,
-    std::tuple{field("sweep", &Document::sweep, "Axes of values. They multiply, the last varying fastest.")});
+    std::tuple{
+      field("under_pbr", &Document::under_pbr, "Keys and values, as for -D, that are set if the lighting model is physically based and is not swept. One is dropped when an extending scene, -D or a sweep sets its top-level key."),
+      field("sweep", &Document::sweep, "Axes of values. They multiply, the last varying fastest.")});
 };
 // clang-format on
 

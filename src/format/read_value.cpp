@@ -124,6 +124,19 @@ void read_value(const Json& json, LightingModel& value, const Place& place) {
     place.expected("a built-in model or a .glsl file", json);
 }
 
+void read_value(const Json& json, EnvironmentImage& value, const Place& place) {
+  // An image's name need not have an extension, since its bytes tell its format.
+  const bool is_word =
+      json.is_string() && std::ranges::count(word_list<BuiltInEnvironment>(), json.get<std::string>()) > 0;
+  is_word ? read_value(json, value.emplace<BuiltInEnvironment>(), place)
+          : read_value(json, value.emplace<FilePath>(), place);
+}
+
+void read_value(const Json& json, NameOrIndex& value, const Place& place) {
+  json.is_number_integer() ? read_value(json, value.emplace<int>(), place)
+                           : read_value(json, value.emplace<std::string>(), place);
+}
+
 void read_value(const Json& json, UpDirection& value, const Place& place) {
   json.is_string() ? read_value(json, value.emplace<Automatic>(), place)
                    : read_value(json, value.emplace<glm::dvec3>(), place);
@@ -148,6 +161,7 @@ void read_value(const Json& json, RawValue& value, const Place& /*place*/) {
 
 void read_value(const Json& json, Settings& value, const Place& place) {
   if (!json.is_object()) place.expected("an object of keys and values", json);
+  value = {{}, place.origin};
   for (const auto& entry : json.items())
     value.pairs.emplace_back(entry.key(), std::make_shared<Json>(entry.value()));
 }

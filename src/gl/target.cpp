@@ -4,12 +4,19 @@
 
 namespace headlight {
 
-GlTexture make_texture(GLenum format, glm::ivec2 size) {
+GlTexture make_texture(GLenum format, glm::ivec2 size, int levels) {
   GlTexture texture(glCreateTextures, GL_TEXTURE_2D);
-  glTextureStorage2D(texture.name(), 1, format, size.x, size.y);
+  glTextureStorage2D(texture.name(), levels, format, size.x, size.y);
   glTextureParameteri(texture.name(), GL_TEXTURE_MIN_FILTER, GL_NEAREST);
   glTextureParameteri(texture.name(), GL_TEXTURE_MAG_FILTER, GL_NEAREST);
   return texture;
+}
+
+void interpolate_texels(GLuint texture, bool between_levels) {
+  glTextureParameteri(texture, GL_TEXTURE_MIN_FILTER, between_levels ? GL_LINEAR_MIPMAP_LINEAR : GL_LINEAR);
+  glTextureParameteri(texture, GL_TEXTURE_MAG_FILTER, GL_LINEAR);
+  glTextureParameteri(texture, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+  glTextureParameteri(texture, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
 }
 
 void Target::reserve(glm::ivec2 size, const std::vector<GLenum>& color_formats, bool with_depth) {

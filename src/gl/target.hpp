@@ -7,8 +7,11 @@
 
 namespace headlight {
 
-/// One level, unfiltered.
-GlTexture make_texture(GLenum format, glm::ivec2 size);
+/// Unfiltered.
+GlTexture make_texture(GLenum format, glm::ivec2 size, int levels = 1);
+
+/// Makes it interpolate between texels and between levels, and stop at its edges.
+void interpolate_texels(GLuint texture, bool between_levels = false);
 
 class Target {
  public:

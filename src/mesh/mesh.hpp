@@ -71,12 +71,22 @@ struct Instance {
   glm::dmat4 transform{1};  // from the mesh's to_file space
 };
 
+/// A file's camera, in the file's space.
+struct PosedCamera {
+  std::string name;
+  std::optional<Camera> camera;  // empty if the file does not place it, or its format's lens is not read
+};
+
 /// What a mesh file or a shape shows, in one pose.
 struct MeshAsset {
+  std::string name;  // for messages
   std::vector<Instance> instances;
   std::vector<Material> materials;
   std::vector<std::string> warnings;
   GeometryCount count = {};
+  std::vector<Light> lights = {};
+  std::vector<PosedCamera> cameras = {};
+  std::shared_ptr<const Mesh> clip_outline = nullptr;  // the outermost points of all the poses of its clip
 };
 
 }  // namespace headlight

@@ -4,6 +4,7 @@
 #include "base/threads.hpp"
 #include "mesh/deform.hpp"
 #include "mesh/repair.hpp"
+#include "scene/view.hpp"
 
 namespace headlight {
 namespace {
@@ -22,6 +23,17 @@ std::shared_ptr<const Mesh> deformed_mesh(const PosableAsset& asset, const Place
   if (!are_finite(posed.vertices.positions))
     throw bad_input("{}: its skin or morph targets give a position that is not finite", asset.name);
   return std::make_shared<Mesh>(prepare(std::move(posed), asset.normals, asset.raw.materials.size()));
+}
+
+Camera camera_of(const FileCamera& lens, const glm::dmat4& to_file) {
+  Camera camera;
+  camera.pose = rigid_part(to_file);
+  camera.projection = lens.orthographic ? Projection::orthographic : Projection::perspective;
+  if (lens.orthographic) camera.height = lens.extent;
+  if (!lens.orthographic) camera.fov = lens.extent;
+  if (lens.near > 0) camera.near = lens.near;
+  if (lens.far > std::max(lens.near, 0.0)) camera.far = lens.far;
+  return camera;
 }
 
 }  // namespace
@@ -52,7 +64,7 @@ PosableAsset make_posable(RawAsset raw, const NormalOptions& normals, const std:
 MeshAsset pose_asset(const PosableAsset& asset, const Clip* clip, double time, const Variant* variant) {
   const RawAsset& raw = asset.raw;
   const std::vector<PosedNode> nodes = pose_nodes(raw.rig, clip, time);
-  MeshAsset posed{{}, raw.materials, raw.warnings, asset.count};
+  MeshAsset posed{asset.name, {}, raw.materials, raw.warnings, asset.count};
   if (variant != nullptr) {
     for (const auto& [usual, replacement] : variant->materials)
       posed.materials[usual] = raw.materials[replacement];
@@ -68,6 +80,15 @@ MeshAsset pose_asset(const PosableAsset& asset, const Clip* clip, double time, c
   parallel_for(to_deform.size(), [&](std::size_t i) {
     posed.instances[to_deform[i].first].mesh = deformed_mesh(asset, *to_deform[i].second, nodes);
   });
+  for (const FileLight& each : raw.rig.lights) {
+    if (nodes[each.node].visible)
+      posed.lights.push_back(moved(each.light, rigid_part(raw.to_standard * nodes[each.node].to_file)));
+  }
+  for (const FileCamera& each : raw.rig.cameras) {
+    posed.cameras.push_back({each.name, std::nullopt});
+    if (each.node != no_index && each.extent > 0 && (each.orthographic || each.extent < 180))
+      posed.cameras.back().camera = camera_of(each, raw.to_standard * nodes[each.node].to_file);
+  }
   return posed;
 }
 

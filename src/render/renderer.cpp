@@ -2,6 +2,7 @@
 
 #include "base/interrupt.hpp"
 #include "gl/context.hpp"
+#include "render/passes/develop.hpp"
 #include "render/passes/layers.hpp"
 #include "render/passes/shade.hpp"
 #include "render/world/markers.hpp"
@@ -61,9 +62,10 @@ void Renderer::finish() {
   device_.timeline.flush(0);
 }
 
-void Renderer::draw(const Scene& scene, const Assets& assets, const RenderOptions& options,
+void Renderer::draw(const Scene& given, const Assets& assets, const RenderOptions& options,
                     const Result& result) {
-  World world = build_world(scene, assets);
+  World world = build_world(given, assets);
+  const Scene scene = with_files_own(given, world);
   bounds_.update(world);
   device_.resources.drop_unused();
   const glm::ivec2 size = frame_size(scene);
@@ -88,15 +90,16 @@ void Renderer::draw(const Scene& scene, const Assets& assets, const RenderOption
 
 /// Culling does work that the driver would otherwise do, so its time counts towards the `pass` that it
 /// serves.
-Tile Renderer::make_tile(const Frame& frame, const Rect& rect, Shader shader, std::string_view pass) {
-  const int antialias = shader == Shader::layers ? 1 : frame.scene.output.antialias;
+Tile Renderer::make_tile(const Frame& frame, const Rect& rect, int antialias, Shader shader,
+                         std::string_view pass) {
   Tile tile{rect, antialias, list_ranges(frame, shader), device_.workarounds.cull_on_cpu};
   if (rect.low != glm::ivec2(0)) device_.timeline.flush(submissions_in_flight);
   if (!tile.culled) return tile;
   device_.timeline.time_pass(pass, frame.times, [&] {
     const CulledIndices culled = cull(frame.world, frame.view, rect, antialias, tile.ranges);
     device_.culled_indices.fill(culled.pieces, culled.count);
-    if (shader == Shader::layers || !has_backdrop(frame.scene, Backdrop::environment))
+    if (shader == Shader::layers ||
+        (!has_backdrop(frame.scene, Backdrop::environment) && !frame.world.has_glass()))
       tile.rect = culled.covered;
   });
   return tile;
@@ -111,25 +114,61 @@ bool Renderer::try_to_relight(const Frame& frame, const Lighting& lighting, cons
   if (const Relighter::Contents contents{sharing.run, frame.world.srgb, maps, uv};
       !relighter_.holds(contents))
     relighter_.rasterise(frame, lighting,
-                         make_tile(frame, {{0, 0}, frame_size(frame.scene)}, Shader::geometry, "geometry"),
+                         make_tile(frame, {{0, 0}, frame_size(frame.scene)}, frame.scene.output.antialias,
+                                   Shader::geometry, "geometry"),
                          contents);
   relighter_.add(frame, lighting, sharing.place, result);
   return true;
 }
 
-void Renderer::draw_in_full(const Frame& frame, const Lighting& lighting, bool count_invocations,
+/// A frame of several tiles is drawn for this with fewer samples, so that it fits one.
+Behind Renderer::draw_behind_glass(const Frame& frame, Lighting lighting) {
+  const glm::ivec2 size = frame_size(frame.scene);
+  const int longer = std::max(size.x, size.y);
+  const glm::ivec2 shrunk = longer > tile_samples ? glm::max(size * tile_samples / longer, 1) : size;
+  Frame whole = frame;
+  whole.view.focal *= glm::dvec2(shrunk) / glm::dvec2(size);
+  whole.view.principal *= glm::dvec2(shrunk) / glm::dvec2(size);
+  Tile tile =
+      make_tile(whole, {{0, 0}, shrunk}, std::clamp(tile_samples / longer, 1, frame.scene.output.antialias),
+                Shader::shade, "shade");
+  shade_pass(device_, whole, lighting, tile, light_, nullptr);
+  if (frame.world.has_translucent_materials()) {
+    lighting.behind = glass_pass_.find_depths(device_, whole, tile);
+    tile.behind_glass = true;
+    std::erase_if(tile.ranges, [&](const DrawRange& range) {
+      return frame.world.materials[range.primitive->material].glass;
+    });
+    transparent_pass_.run(device_, whole, lighting, tile, light_);
+  }
+  return glass_pass_.keep(device_, whole, tile, light_);
+}
+
+/// If `lighting` lacks what is behind the glass, the tile is the whole frame, and its opaque surfaces are
+/// that.
+void Renderer::draw_picture(const Frame& frame, Lighting& lighting, const Tile& tile, Invocations* counts) {
+  Target& target = frame.world.linear_light ? light_ : picture_;
+  shade_pass(device_, frame, lighting, tile, target, counts);
+  if (frame.world.has_glass()) {
+    if (lighting.behind.texture == 0) lighting.behind = glass_pass_.keep(device_, frame, tile, target);
+    GlassPass::run(device_, frame, lighting, tile, target);
+  }
+  if (frame.world.has_translucent_materials()) transparent_pass_.run(device_, frame, lighting, tile, target);
+  if (frame.world.linear_light) develop_pass(device_, frame, lighting, tile, light_, picture_);
+}
+
+void Renderer::draw_in_full(const Frame& frame, Lighting lighting, bool count_invocations,
                             const Result& result) {
   relighter_.forget();
-  for (const Rect& rect :
-       cut_into_tiles(frame_size(frame.scene), tile_samples / frame.scene.output.antialias)) {
+  const int antialias = frame.scene.output.antialias;
+  const std::vector<Rect> rects = cut_into_tiles(frame_size(frame.scene), tile_samples / antialias);
+  if (frame.world.has_glass() && (rects.size() > 1 || frame.world.has_translucent_materials()))
+    lighting.behind = draw_behind_glass(frame, lighting);
+  for (const Rect& rect : rects) {
     if (rect.low != glm::ivec2(0) && interrupting_signal() != 0) throw Interrupted();
-    const Tile tile = make_tile(frame, rect, Shader::shade, "shade");
-    if (!tile.rect.empty()) {
-      shade_pass(device_, frame, lighting, tile, picture_,
-                 count_invocations ? &result->invocations : nullptr);
-      if (frame.world.has_translucent_materials())
-        transparent_pass_.run(device_, frame, lighting, tile, picture_);
-    }
+    const Tile tile = make_tile(frame, rect, antialias, Shader::shade, "shade");
+    if (!tile.rect.empty())
+      draw_picture(frame, lighting, tile, count_invocations ? &result->invocations : nullptr);
     read_back_picture(device_.timeline, picture_, 0,
                       {rect, tile.rect, tile.antialias, background_color(frame.scene)}, result);
   }
@@ -144,7 +183,7 @@ void Renderer::draw_layers(const Frame& frame, const LayerBuffers& wanted, const
   if (wanted.normals) result->normals = Image(size, 3, Rgba(0));
   // A sample of the layers takes three times the memory of a picture's, so their tiles have half the side.
   for (const Rect& rect : cut_into_tiles(size, tile_samples / 2)) {
-    const Tile tile = make_tile(frame, rect, Shader::layers, "layers");
+    const Tile tile = make_tile(frame, rect, 1, Shader::layers, "layers");
     if (tile.rect.empty()) continue;
     layers_pass(device_, frame, tile, layers_);
     read_back_layers(device_.timeline, layers_, tile.rect, result);

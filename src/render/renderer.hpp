@@ -2,6 +2,7 @@
 #pragma once
 
 #include "render/passes/environment.hpp"
+#include "render/passes/glass.hpp"
 #include "render/passes/shadows.hpp"
 #include "render/passes/transparency.hpp"
 #include "render/relight/relighter.hpp"
@@ -32,20 +33,23 @@ class Renderer {
   double take_compile_ms() { return std::exchange(device_.programs.compile_ms, 0); }
 
  private:
-  void draw(const Scene& scene, const Assets& assets, const RenderOptions& options, const Result& result);
-  Tile make_tile(const Frame& frame, const Rect& rect, Shader shader, std::string_view pass);
+  void draw(const Scene& given, const Assets& assets, const RenderOptions& options, const Result& result);
+  Tile make_tile(const Frame& frame, const Rect& rect, int antialias, Shader shader, std::string_view pass);
   bool try_to_relight(const Frame& frame, const Lighting& lighting, const Sharing& sharing,
                       const Result& result);
-  void draw_in_full(const Frame& frame, const Lighting& lighting, bool count_invocations,
-                    const Result& result);
+  void draw_in_full(const Frame& frame, Lighting lighting, bool count_invocations, const Result& result);
+  Behind draw_behind_glass(const Frame& frame, Lighting lighting);
+  void draw_picture(const Frame& frame, Lighting& lighting, const Tile& tile, Invocations* counts);
   void draw_layers(const Frame& frame, const LayerBuffers& wanted, const Result& result);
 
   RenderDevice device_;
   WorldBounds bounds_;
   Target picture_;
+  Target light_;  // of a frame that is drawn in linear light
   Target layers_;
   EnvironmentPass environment_pass_;
   ShadowPass shadow_pass_;
+  GlassPass glass_pass_;
   TransparentPass transparent_pass_;
   Relighter relighter_{device_, picture_};
 };

@@ -2,12 +2,17 @@
 
 #include <set>
 
+#include <fmt/format.h>
 #include "base/input_file.hpp"
 #include "base/limits.hpp"
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
 #include "base/threads.hpp"
+#include "mesh/choose.hpp"
+#include "mesh/clip_outline.hpp"
 #include "mesh/load.hpp"
+#include "render/environment/albedo.hpp"
+#include "render/environment/studio.hpp"
 #include "scene/walk.hpp"
 
 namespace headlight {
@@ -26,21 +31,58 @@ std::vector<Map> scene_maps(const Scene& scene) {
   for_each_material(scene, [&](const Material& material) {
     for_each_map(material, [&](const Map& map) { maps.push_back(map); });
   });
-  for (std::size_t i = 0; scene.environment && i < scene.environment->items.size(); ++i)
-    maps.emplace_back().path = scene.environment->items[i].path;
+  for (std::size_t i = 0; scene.environment && i < scene.environment->items.size(); ++i) {
+    if (const auto* file = std::get_if<FilePath>(&scene.environment->items[i]))
+      maps.emplace_back().path = file->path;
+  }
   return maps;
 }
 
-void require_matching_faces(const std::vector<FilePath>& faces, const Assets& assets) {
-  for (std::size_t i = 0; faces.size() == 6 && i < faces.size(); ++i) {
-    const Texture& first = *assets.textures.at(faces[0].path);
-    const Texture& face = *assets.textures.at(faces[i].path);
-    if (face.size != glm::ivec2(first.size.x) || face.radiance.empty() != first.radiance.empty()) {
+using NamedTextures = std::vector<std::pair<std::string, SharedLazy<AssetLoader::TextureFile>>>;
+
+/// With no images, it is the studio.
+std::shared_ptr<const Environment> make_environment(const NamedTextures& images) {
+  if (images.empty()) {
+    static const auto studio =
+        std::make_shared<Environment>(EnvironmentFaces{std::make_shared<Texture>(studio_image())});
+    return studio;
+  }
+  EnvironmentFaces faces;
+  for (const auto& [path, file] : images) {
+    const Texture& face = *faces.emplace_back(file, &file->get().decoded->get().texture);
+    if (images.size() == 6 &&
+        (face.size != glm::ivec2(faces[0]->size.x) || face.radiance.empty() != faces[0]->radiance.empty())) {
       throw bad_input(
-          "{}: an environment's six faces must be squares of one size and kind, but this is {} x {}",
-          faces[i].path, face.size.x, face.size.y);
+          "{}: an environment's six faces must be squares of one size and kind, but this is {} x {}", path,
+          face.size.x, face.size.y);
     }
   }
+  return std::make_shared<Environment>(std::move(faces));
+}
+
+std::string choice_key(const std::optional<NameOrIndex>& choice) {
+  return choice ? fmt::format("{}{}{}", choice->index(), text_of(*choice), '\0') : "-";
+}
+
+/// A shape has no clips, and `time` alone leaves a file without any at rest, since a bare key goes to every
+/// object.
+const Clip* clip_for(const Object& object, const PosableAsset& asset) {
+  const bool plays = object.animation ? std::holds_alternative<FilePath>(*object.mesh)
+                                      : object.time && !asset.raw.rig.clips.empty();
+  return plays ? &choose_clip(asset.raw.rig, object.animation.value_or(0), asset.name) : nullptr;
+}
+
+MeshAsset pose_for(const Object& object, const PosableAsset& asset) {
+  const bool is_file = std::holds_alternative<FilePath>(*object.mesh);
+  const Clip* clip = clip_for(object, asset);
+  MeshAsset posed = pose_asset(asset, clip, object.time.value_or(0),
+                               is_file && object.variant
+                                   ? &choose(asset.raw.variants, *object.variant, "variant", asset.name)
+                                   : nullptr);
+  if (clip != nullptr && clip->moves_more)
+    posed.warnings.push_back(
+        asset.name + ": its clip also changes things other than nodes, and those are left as they are");
+  return posed;
 }
 
 std::string mesh_key(const Object& object) {
@@ -129,11 +171,26 @@ struct FrameFiles {
       meshes;                          // the path is empty for a shape
   AssetLoader::TextureFiles textures;  // that the scene itself names
   LightingModel lighting_model;
-  std::vector<FilePath> environment;
+  std::optional<Gamma> gamma;
+  SharedLazy<AssetLoader::SharedEnvironment> environment = nullptr;
+  bool environment_is_blurred = false;
 
   [[nodiscard]] LoadedFiles load() const {
-    parallel_for(meshes.size(), [&](std::size_t i) { meshes[i].second->prepare(); });
     LoadedFiles loaded;
+    load_meshes_and_textures(loaded);
+    const ModelSource& model = *(loaded.assets.lighting_model = load_lighting_model(lighting_model));
+    if (const auto* file = std::get_if<FilePath>(&lighting_model))
+      loaded.digests[file->path] = digest_of_file(file->path, {});
+    if (model.physically_based) albedo_table();
+    if (!environment) return loaded;
+    loaded.assets.environment = {environment, environment->get().get()};
+    if (environment_is_blurred || model.reads("environment"))
+      std::ignore = loaded.assets.environment->prefiltered(is_srgb(gamma, model));
+    return loaded;
+  }
+
+  void load_meshes_and_textures(LoadedFiles& loaded) const {
+    parallel_for(meshes.size(), [&](std::size_t i) { meshes[i].second->prepare(); });
     AssetLoader::TextureFiles all_textures = textures;
     std::vector<std::pair<std::string, const AssetLoader::LoadedMesh*>> distinct;
     std::set<const AssetLoader::LoadedMesh*> seen;
@@ -152,11 +209,6 @@ struct FrameFiles {
     for (const auto& [path, mesh] : distinct) add_textures_and_warnings(path, *mesh, loaded);
     for (const auto& [path, file] : textures)
       loaded.digests[path] = digest_with(add_texture(path, file, loaded.assets), {});
-    require_matching_faces(environment, loaded.assets);
-    loaded.assets.lighting_model = load_lighting_model(lighting_model);
-    if (const auto* file = std::get_if<FilePath>(&lighting_model))
-      loaded.digests[file->path] = digest_of_file(file->path, {});
-    return loaded;
   }
 };
 
@@ -209,16 +261,37 @@ SharedLazy<AssetLoader::ReadMesh> AssetLoader::source(const Object& object) {
 }
 
 SharedLazy<AssetLoader::LoadedMesh> AssetLoader::mesh(const Object& object, const std::string& key) {
-  return meshes_.find(key, [read = source(object)] {
-    LoadedMesh loaded{read, pose_asset(read->get().asset, nullptr, 0, nullptr), {}};
+  const SharedLazy<ReadMesh> read = source(object);
+  const SharedLazy<Outline> outline =
+      !object.animation && !object.time
+          ? nullptr
+          : clip_outlines_.find(choice_key(object.animation) + mesh_key(object), [read, object] {
+              const Clip* clip = clip_for(object, read->get().asset);
+              return clip != nullptr ? clip_outline(read->get().asset, *clip) : nullptr;
+            });
+  return meshes_.find(key, [read, outline, object] {
+    LoadedMesh loaded{read, outline, pose_for(object, read->get().asset), {}};
+    if (outline) loaded.asset.clip_outline = outline->get();
     loaded.shown_maps = shown_maps(loaded.asset);
     return loaded;
   });
 }
 
+SharedLazy<AssetLoader::SharedEnvironment> AssetLoader::environment(
+    const std::vector<EnvironmentImage>& images) {
+  NamedTextures files;
+  std::string key;
+  for (const EnvironmentImage& image : images) {
+    const auto* file = std::get_if<FilePath>(&image);
+    if (file == nullptr) continue;
+    files.emplace_back(file->path, texture({*file}));
+    key.append(1, '\0').append(file->path);
+  }
+  return environments_.find(key, [files] { return make_environment(files); });
+}
+
 SharedLazy<LoadedFiles> AssetLoader::request(const Scene& scene) {
-  FrameFiles files{
-      {}, {}, scene.lighting_model, scene.environment ? scene.environment->items : std::vector<FilePath>()};
+  FrameFiles files{{}, {}, scene.lighting_model, scene.gamma};
   const auto* model_file = std::get_if<FilePath>(&scene.lighting_model);
   std::string key = model_file != nullptr
                         ? model_file->path
@@ -227,14 +300,20 @@ SharedLazy<LoadedFiles> AssetLoader::request(const Scene& scene) {
   for_each_object(scene.objects, [&](const Object& object) {
     if (!object.mesh) return;
     const auto* file = std::get_if<FilePath>(&*object.mesh);
-    const std::string own_key = mesh_key(object);
+    const std::string own_key =
+        fmt::format("{}{}{} {}", choice_key(object.variant), choice_key(object.animation),
+                    object.time ? fmt::to_string(*object.time) : "-", mesh_key(object));
     files.meshes.emplace_back(file != nullptr ? file->path : "", mesh(object, own_key));
     add_to_key(own_key);
   });
   for (const Map& map : scene_maps(scene)) {
     if (files.textures.emplace(map.path, texture(map)).second) add_to_key(map.path);
   }
-  for (const FilePath& face : files.environment) add_to_key(face.path);
+  if (scene.environment) {
+    files.environment = environment(scene.environment->items);
+    add_to_key(fmt::to_string(fmt::ptr(files.environment.get())));
+    files.environment_is_blurred = scene.environment_blur > 0;
+  }
   return frames_.find(key, [this, files = std::move(files)] {
     const Stopwatch watch;
     LoadedFiles loaded = files.load();

@@ -36,6 +36,7 @@ class AssetLoader {
     std::int64_t texels = 0;
     SharedLazy<DecodedTexture> decoded;
   };
+  using SharedEnvironment = std::shared_ptr<const Environment>;
   using TextureFiles = std::map<std::string, SharedLazy<TextureFile>>;  // by path
 
   /// A mesh file or a shape, read once for all its poses and variants.
@@ -46,8 +47,12 @@ class AssetLoader {
     std::uint64_t digest = 0;
   };
 
+  using Outline = std::shared_ptr<const Mesh>;
+
+  /// One pose and variant of it.
   struct LoadedMesh {
     SharedLazy<ReadMesh> source;
+    SharedLazy<Outline> clip_outline;  // held, so that the clip's next frame finds it
     MeshAsset asset;
     std::vector<Map> shown_maps;
   };
@@ -56,12 +61,15 @@ class AssetLoader {
   SharedLazy<TextureFile> texture(const Map& map);
   SharedLazy<ReadMesh> source(const Object& object);
   SharedLazy<LoadedMesh> mesh(const Object& object, const std::string& key);
+  SharedLazy<SharedEnvironment> environment(const std::vector<EnvironmentImage>& images);
   ReadMesh read_mesh_file(const std::string& path, const NormalOptions& normals);
 
   std::vector<fs::path> allowed_folders_;
   SharedCache<TextureFile> textures_;
   SharedCache<ReadMesh> sources_;
+  SharedCache<Outline> clip_outlines_;
   SharedCache<LoadedMesh> meshes_;
+  SharedCache<SharedEnvironment> environments_;
   SharedCache<LoadedFiles> frames_;
   std::atomic<double> load_ms_ = 0;
 };

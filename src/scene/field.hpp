@@ -20,6 +20,7 @@ struct Range {
 constexpr Range non_negative{0};
 constexpr Range positive{0, Range::largest, true};
 constexpr Range fraction{0, 1};
+constexpr Range list_index{0, 1e9};
 
 template <class Owner, class T>
 struct Field {

@@ -16,6 +16,8 @@ template <> inline constexpr std::array words<Automatic>{"auto"};
 template <> inline constexpr std::array words<Frequency>{"phong", "gouraud", "flat"};
 template <> inline constexpr std::array words<Term>{"all", "ambient", "diffuse", "specular", "emission"};
 template <> inline constexpr std::array words<Gamma>{"none", "srgb"};
+template <> inline constexpr std::array words<ToneMap>{"none", "neutral"};
+template <> inline constexpr std::array words<BuiltInEnvironment>{"studio"};
 template <> inline constexpr std::array words<Projection>{"perspective", "orthographic"};
 template <> inline constexpr std::array words<Convention>{"opengl", "opencv"};
 template <> inline constexpr std::array words<LightType>{"directional", "point", "spot"};
@@ -43,7 +45,8 @@ template <> struct Table<Camera> {
     field("zoom", &Camera::zoom, "Magnifies the picture without moving the eye.", positive),
     field("intrinsics", &Camera::intrinsics, "[fx, fy, cx, cy] in pixels, instead of fov. As in OpenCV, the centre of the top left pixel is (0, 0)."),
     field("pose", &Camera::pose, "The camera-to-world matrix as four rows, instead of position."),
-    field("convention", &Camera::convention, "The axes of pose: opengl looks along -Z with Y up, opencv along +Z with Y down.")};
+    field("convention", &Camera::convention, "The axes of pose: opengl looks along -Z with Y up, opencv along +Z with Y down."),
+    field("from_file", &Camera::from_file, "A camera of the first object's glTF file, by name or index. It gives the pose, projection and clipping planes.", list_index)};
 };
 
 template <> struct Table<Light> {
@@ -93,6 +96,10 @@ template <> struct Table<Object> {
     field("crease_angle", &Object::crease_angle, "Generated normals smooth over faces within this many degrees of each other. Unless it is given, a file's smoothing groups decide.", {0, 180}),
     field("edges", &Object::edges, "Outlines the faces in this colour; with opacity 0, a wireframe. Children inherit it.", non_negative),
     field("point_size", &Object::point_size, "The width of a point cloud's points, in pixels. Fitted by default. Children inherit it.", {0.25, 32}),
+    field("variant", &Object::variant, "A set of materials of the mesh's file (KHR_materials_variants), by name or index.", list_index),
+    field("animation", &Object::animation, "A clip of the mesh's file, by name or index; the first, if only time is given. The camera is fitted to the whole clip.", list_index),
+    field("time", &Object::time, "Seconds into the clip, clamped to it. With neither this nor animation, the file's default pose."),
+    field("file_lights", &Object::file_lights, "Adds the lights of the mesh's file (KHR_lights_punctual), in glTF's units."),
     field("children", &Object::children, "Objects that move with this one.")};
 };
 
@@ -128,7 +135,12 @@ template <> struct Table<Scene> {
     field("two_sided", &Scene::two_sided, "Light back faces with the reversed normal. If false they get the front's colour."),
     field("term", &Scene::term, "Shows one term of the equation alone."),
     field("gamma", &Scene::gamma, "none stores the result as computed; srgb decodes colours and encodes the result. By default srgb under pbr, or any model that declares itself physically based, and else none."),
-    field("environment", &Scene::environment, "One equirectangular image, or six faces: +X, -X, +Y, -Y, +Z, -Z."),
+    field("tone_map", &Scene::tone_map, "neutral is Khronos PBR Neutral, which rolls bright light off towards white. Background colours, edges and unlit materials stay as typed."),
+    field("exposure", &Scene::exposure, "Scales the light before tone mapping.", non_negative),
+    field("environment", &Scene::environment, "The built-in studio, one equirectangular image, or six faces: +X, -X, +Y, -Y, +Z, -Z."),
+    field("environment_intensity", &Scene::environment_intensity, "Scales the environment, also as a background.", non_negative),
+    field("environment_rotation", &Scene::environment_rotation, "Degrees to turn the environment about up, in the same sense as camera.azimuth."),
+    field("environment_blur", &Scene::environment_blur, "Blurs the environment as a background, as a mirror of this roughness would.", fraction),
     field("camera", &Scene::camera, "The view."),
     field("lights", &Scene::lights, "At most 64. By default, one white directional light in camera space."),
     field("materials", &Scene::materials, "Materials by name."),

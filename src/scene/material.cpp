@@ -11,6 +11,7 @@ Material laid_over(Material under, const Material& over) {
   for_each_field<Material>([&](const auto& field) {
     if (over.*field.member) under.*field.member = over.*field.member;
   });
+  if (over.roughness) under.roughness_gloss = {};
   return under;
 }
 

@@ -60,7 +60,44 @@ struct Material {
   Given<Wrap> wrap{Wrap::repeat};
   Given<Filter> filter{Filter::linear};
 
+  // glTF's extensions, with its meanings and defaults.
+  Given<double> ior{1.5};
+  Given<double> specular{1};
+  Given<Color> specular_color{grey(1)};
+  Given<double> clearcoat{0};
+  Given<double> clearcoat_roughness{0};
+  Given<Color> sheen_color{grey(0)};
+  Given<double> sheen_roughness{0};
+  Given<double> transmission{0};
+  Given<double> thickness{0};
+  Given<Color> attenuation_color{grey(1)};
+  Given<double> attenuation_distance{1e30};
+  Given<double> iridescence{0};
+  Given<double> iridescence_ior{1.3};
+  Given<double> iridescence_thickness{400};
+  Given<double> anisotropy{0};
+  Given<double> anisotropy_rotation{0};
+  std::optional<Map> occlusion_map;
+
   // Only mesh files give these.
+  Given<double> occlusion{1};
+  Given<double> occlusion_strength{1};
+  Given<double> roughness_gloss{0};                // a glossiness, which lowers the roughness
+  Given<double> iridescence_thickness_least{100};  // where its map is black
+  Given<double> clearcoat_normal_scale{1};
+  std::optional<Map> gloss_map;
+  std::optional<Map> specular_map;
+  std::optional<Map> specular_color_map;
+  std::optional<Map> clearcoat_map;
+  std::optional<Map> clearcoat_roughness_map;
+  std::optional<Map> clearcoat_normal_map;
+  std::optional<Map> sheen_color_map;
+  std::optional<Map> sheen_roughness_map;
+  std::optional<Map> transmission_map;
+  std::optional<Map> thickness_map;
+  std::optional<Map> iridescence_map;
+  std::optional<Map> iridescence_thickness_map;
+  std::optional<Map> anisotropy_map;
   std::string name;
   std::optional<Map> metallic_map;
   std::optional<Map> roughness_map;

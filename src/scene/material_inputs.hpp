@@ -13,6 +13,7 @@ namespace headlight {
 /// What reads an input. A pass is given only the inputs of its own readers.
 enum class Reader : std::uint8_t {
   model,     // the lighting model, as a member of its Surface
+  modifier,  // with_maps(), which folds it into the model's input whose key is this one's less its last word
   lighting,  // the code that sums the model's terms and finishes the colour
   normal,    // the code that finds a sample's normal
   coverage,  // the code that decides whether a sample is there at all
@@ -30,6 +31,7 @@ struct InputMap {
   std::string_view channels = {};  // those that multiply the input; none if mesh.frag applies it by hand
   ColorSpace space = ColorSpace::data;
   std::string_view meaning = {};  // with one, it is also a key of the scene
+  std::string_view turns = {};    // the direction of a Point that it turns, with its components
 };
 
 struct MaterialInput {
@@ -68,7 +70,43 @@ inline constexpr auto material_inputs = std::to_array<MaterialInput>({
       {"normal_map", &Material::normal_map, "", ColorSpace::data, "Tangent-space normals, green pointing up. Used at phong frequency."}},
   {"alpha_cutoff", &Material::alpha_cutoff, Reader::coverage},
   {"unlit", &Material::unlit, Reader::lighting},
-  {"edges", &Material::edges, Reader::lighting}});
+  {"edges", &Material::edges, Reader::lighting},
+  // From here on, an input that a material does not give is a constant in its shader.
+  {"ior", &Material::ior, Reader::model, Change::relight, "Under pbr: the index of refraction, which sets how much a dielectric reflects. 0 stands for infinity.", {0, 100}},
+  {"specular", &Material::specular, Reader::model, Change::relight, "Under pbr: scales a dielectric's reflection.", fraction,
+      {"specular_map", &Material::specular_map, "a"}},
+  {"specular_color", &Material::specular_color, Reader::model, Change::relight, "Under pbr: tints a dielectric's reflection where it is seen head on.", non_negative,
+      {"specular_color_map", &Material::specular_color_map, "rgb", ColorSpace::srgb}},
+  {"clearcoat", &Material::clearcoat, Reader::model, Change::relight, "Under pbr: the strength of a layer of varnish.", fraction,
+      {"clearcoat_map", &Material::clearcoat_map, "r"}},
+  {"clearcoat_roughness", &Material::clearcoat_roughness, Reader::model, Change::relight, "The varnish's own roughness.", fraction,
+      {"clearcoat_roughness_map", &Material::clearcoat_roughness_map, "g"}},
+  {"clearcoat_normal_scale", &Material::clearcoat_normal_scale, Reader::normal, Change::redraw, "", {},
+      {"clearcoat_normal_map", &Material::clearcoat_normal_map, "", ColorSpace::data, "", "coat_normal.xyz"}},
+  {"sheen_color", &Material::sheen_color, Reader::model, Change::relight, "Under pbr: the colour of fibres that catch the light at the rim, as on velvet.", fraction,
+      {"sheen_color_map", &Material::sheen_color_map, "rgb", ColorSpace::srgb}},
+  {"sheen_roughness", &Material::sheen_roughness, Reader::model, Change::relight, "How far the sheen spreads from the rim.", fraction,
+      {"sheen_roughness_map", &Material::sheen_roughness_map, "a"}},
+  {"transmission", &Material::transmission, Reader::model, Change::redraw, "1 is glass, tinted by kd. Under a classic model it takes away up to three quarters of the opacity.", fraction,
+      {"transmission_map", &Material::transmission_map, "r"}},
+  {"thickness", &Material::thickness, Reader::model, Change::relight, "How far light travels in the glass, in the mesh's units. At 0 it is a thin wall, and does not refract.", non_negative,
+      {"thickness_map", &Material::thickness_map, "g"}},
+  {"attenuation_color", &Material::attenuation_color, Reader::model, Change::relight, "What white light turns into after attenuation_distance in the glass.", fraction},
+  {"attenuation_distance", &Material::attenuation_distance, Reader::model, Change::relight, "In the scene's units.", {1e-30}},
+  {"iridescence", &Material::iridescence, Reader::model, Change::relight, "Under pbr: the strength of a thin film's colours, as on a soap bubble.", fraction,
+      {"iridescence_map", &Material::iridescence_map, "r"}},
+  {"iridescence_ior", &Material::iridescence_ior, Reader::model, Change::relight, "The film's index of refraction.", {1, 100}},
+  {"iridescence_thickness", &Material::iridescence_thickness, Reader::model, Change::relight, "The film's thickness, in nanometres.", non_negative,
+      {"iridescence_thickness_map", &Material::iridescence_thickness_map, "g"}},
+  {"iridescence_thickness_least", &Material::iridescence_thickness_least, Reader::modifier},
+  {"anisotropy", &Material::anisotropy, Reader::model, Change::relight, "Under pbr: stretches highlights along u, as on brushed metal. Without texture coordinates, round the mesh's Y axis.", fraction,
+      {"anisotropy_map", &Material::anisotropy_map, "b", ColorSpace::data, "", "tangent.xyzw"}},
+  {"anisotropy_rotation", &Material::anisotropy_rotation, Reader::model, Change::relight, "Turns that direction from u towards v, in radians."},
+  {"occlusion", &Material::occlusion, Reader::model, Change::redraw, "", {},
+      {"occlusion_map", &Material::occlusion_map, "r", ColorSpace::data, "Under pbr: an image whose red multiplies the ambient and environment light."}},
+  {"occlusion_strength", &Material::occlusion_strength, Reader::modifier},
+  {"roughness_gloss", &Material::roughness_gloss, Reader::modifier, Change::redraw, "", {},
+      {"gloss_map", &Material::gloss_map, "a"}}});
 // clang-format on
 
 /// Bit n stands for row n of the table. A map goes by the first row that has it.
@@ -90,6 +128,16 @@ constexpr InputSet inputs_where(const Test& test) {
 constexpr InputSet inputs_read_by(Reader reader) {
   return inputs_where([&](const MaterialInput& input) { return input.reader == reader; });
 }
+
+constexpr InputSet input_named(std::string_view key) {
+  return inputs_where([&](const MaterialInput& input) { return input.key == key; });
+}
+
+/// Those that cost nothing unless a material gives them.
+constexpr InputSet optional_inputs = ~(input_named("ior") - 1);
+
+/// Those that decide how much of a glass is left, where it is drawn as opacity.
+constexpr InputSet fading_inputs = input_named("transmission") | input_named("metallic");
 
 /// The row that a map goes by; past the last row if no map has this key.
 constexpr std::size_t map_row(std::string_view key) {
@@ -118,6 +166,13 @@ constexpr MapSet factor_maps =
 template <class Visit>
 void for_each_row(std::uint64_t set, const Visit& visit) {
   for (; set != 0; set &= set - 1) visit(static_cast<std::size_t>(std::countr_zero(set)));
+}
+
+/// The inputs for which the material's shaders need a value.
+inline InputSet inputs_given_by(const Material& material) {
+  const auto is_given = [&]<class T>(T Material::*member) { return static_cast<bool>(material.*member); };
+  return ~optional_inputs |
+         inputs_where([&](const MaterialInput& input) { return std::visit(is_given, input.member); });
 }
 
 /// Calls `visit` with each of the material's maps that is present.

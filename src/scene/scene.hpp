@@ -13,6 +13,8 @@ enum class BuiltInModel { blinn_phong, phong, lambert, unlit, pbr, automatic };
 enum class Frequency { phong, gouraud, flat };
 enum class Term { all, ambient, diffuse, specular, emission };
 enum class Gamma { none, srgb };
+enum class ToneMap { none, neutral };
+enum class BuiltInEnvironment { studio };
 enum class Projection { perspective, orthographic };
 enum class Convention { opengl, opencv };
 enum class LightType { directional, point, spot };
@@ -24,6 +26,8 @@ enum class Automatic { by_format };
 enum class Layer { depth, id, normal, mask, camera };
 
 using LightingModel = std::variant<BuiltInModel, FilePath>;
+using EnvironmentImage = std::variant<BuiltInEnvironment, FilePath>;
+using NameOrIndex = std::variant<int, std::string>;  // of something in a mesh file
 using Parameters = std::map<std::string, OneOrMany<double>>;
 using UpDirection = std::variant<Automatic, glm::dvec3>;
 using MeshSource = std::variant<Shape, FilePath>;
@@ -32,19 +36,20 @@ using MaterialUse = std::variant<std::string, Material>;  // a name in Scene::ma
 
 struct Camera {
   Projection projection = Projection::perspective;
-  std::optional<glm::dvec3> position;
-  std::optional<glm::dvec3> target;
+  std::optional<glm::dvec3> position = {};
+  std::optional<glm::dvec3> target = {};
   UpDirection up = glm::dvec3(0, 1, 0);
   double fov = 45;
-  std::optional<double> height;
-  std::optional<double> near;
-  std::optional<double> far;
+  std::optional<double> height = {};
+  std::optional<double> near = {};
+  std::optional<double> far = {};
   double azimuth = 0;
   double elevation = 0;
   double zoom = 1;
-  std::optional<glm::dvec4> intrinsics;
-  std::optional<glm::dmat4> pose;
+  std::optional<glm::dvec4> intrinsics = {};
+  std::optional<glm::dmat4> pose = {};
   Convention convention = Convention::opengl;
+  std::optional<NameOrIndex> from_file = {};
   bool operator==(const Camera&) const = default;
 };
 
@@ -72,6 +77,12 @@ struct Light {
   double exponent = 0;
   bool shadow = false;
   bool marker = false;
+
+  // Only mesh files give these. Such a light fades as KHR_lights_punctual says.
+  bool punctual = false;
+  double range = 0;         // 0 is without end
+  double inner_cutoff = 0;  // in degrees: where a spot starts to fade
+
   bool operator==(const Light&) const = default;
 };
 
@@ -89,6 +100,10 @@ struct Object {
   Given<double> crease_angle{40};
   std::optional<Color> edges;
   std::optional<double> point_size;
+  std::optional<NameOrIndex> variant;
+  std::optional<NameOrIndex> animation;
+  std::optional<double> time;
+  bool file_lights = false;
   std::vector<Object> children;
   bool operator==(const Object&) const = default;
 };
@@ -127,7 +142,12 @@ struct Scene {
   bool two_sided = true;
   Term term = Term::all;
   std::optional<Gamma> gamma;
-  std::optional<OneOrMany<FilePath>> environment;
+  ToneMap tone_map = ToneMap::none;
+  double exposure = 1;
+  std::optional<OneOrMany<EnvironmentImage>> environment;
+  double environment_intensity = 1;
+  double environment_rotation = 0;
+  double environment_blur = 0;
   Camera camera;
   std::vector<Light> lights{default_light()};
   std::map<std::string, Material> materials;

@@ -26,6 +26,8 @@ void validate_camera(const Camera& camera) {
   require(!camera.position || *camera.position != camera.target.value_or(glm::dvec3(0)), "camera.position",
           "is the same point as the target (the origin by default); move one of them");
   require(!camera.position || !camera.pose, "camera.pose", "give either pose or position, not both");
+  require(!camera.from_file || (!camera.position && !camera.pose && !camera.intrinsics), "camera.from_file",
+          "it stands for position, pose and intrinsics, so give none of those");
   require(!camera.pose || is_rigid(*camera.pose), "camera.pose",
           "must be a rotation and a translation, as four rows of which the last is [0, 0, 0, 1]");
   require(!camera.near || !perspective || *camera.near > 0, "camera.near", "must be above 0 in perspective");
@@ -82,8 +84,11 @@ void validate(const Scene& scene) {
   validate_lights(scene.lights);
   const std::size_t faces = scene.environment ? scene.environment->items.size() : 1;
   require(faces == 1 || faces == 6, "environment", "give one equirectangular image, or six faces");
+  for (std::size_t i = 0; faces == 6 && i < faces; ++i)
+    require(std::holds_alternative<FilePath>(scene.environment->items[i]), "environment",
+            "each face must be an image");
   require(scene.environment || !has_backdrop(scene, Backdrop::environment), "output.background",
-          "is \"environment\", but the scene has none; set environment to an image");
+          "is \"environment\", but the scene has none; set environment to an image, or to studio");
   const glm::ivec2 size = frame_size(scene);
   if (std::int64_t{size.x} * size.y > limits::image_pixels) {
     throw bad_input("output.size: {} x {} is past the limit of 2^28 pixels an image", size.x, size.y);

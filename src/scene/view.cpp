@@ -37,9 +37,13 @@ void fit_clipping(View& view, const Camera& camera, const Sphere& bounds) {
 
 }  // namespace
 
-bool is_z_up(const Camera& camera) {
-  const glm::dvec3 up = glm::abs(up_of(camera));
-  return up.z > up.x && up.z > up.y;
+glm::dmat3 upright_axes(const glm::dvec3& up) {
+  const glm::dvec3 size = glm::abs(up);
+  const int axis = size.z > size.x && size.z > size.y ? 2 : size.x > size.y ? 0 : 1;
+  glm::dvec3 nearest(0);
+  nearest[axis] = up[axis] < 0 ? -1 : 1;
+  const glm::dvec3 back = axis == 2 ? glm::dvec3(0, -1, 0) : glm::dvec3(0, 0, 1);
+  return {glm::cross(nearest, back), nearest, back};
 }
 
 glm::dmat4 look_along(const glm::dvec3& eye, const glm::dvec3& forward, glm::dvec3 up) {
@@ -74,7 +78,7 @@ View fit_view(const Camera& camera, const Sphere& bounds, const Sphere& everythi
   } else {
     const glm::dvec2 slopes = glm::dvec2(size) / (2.0 * view.focal);
     const double distance = radius / std::sin(std::atan(std::min(slopes.x, slopes.y)));
-    const glm::dvec3 back = is_z_up(camera) ? glm::dvec3(0, -1, 0) : glm::dvec3(0, 0, 1);
+    const glm::dvec3 back = upright_axes(up_of(camera))[2];
     pose = look_along(target + back * distance, -back, up_of(camera));
   }
   view.camera_to_world = orbited(pose, target, camera);
@@ -130,6 +134,37 @@ glm::dmat4 local_transform(const Object& object) {
 
 glm::dvec3 light_direction(const Light& light) {
   return glm::normalize(light.target ? *light.target - light.position : light.direction.value);
+}
+
+glm::dmat4 rigid_part(const glm::dmat4& transform) {
+  const auto axis = [&](int column) {
+    const double length = glm::length(glm::dvec3(transform[column]));
+    return glm::dvec3(length > 0 && std::isfinite(length) ? transform[column] : glm::dmat4(1)[column]);
+  };
+  return look_along(transform[3], -axis(2), axis(1));
+}
+
+double mean_scale(const glm::dmat4& transform) {
+  const glm::dmat3 axes(transform);
+  return (glm::length(axes[0]) + glm::length(axes[1]) + glm::length(axes[2])) / 3;
+}
+
+Light moved(Light light, const glm::dmat4& transform) {
+  const double scale = mean_scale(transform);
+  light.position = transform_point(transform, light.position);
+  if (const glm::dvec3 direction = glm::dmat3(transform) * light.direction.value; direction != glm::dvec3(0))
+    light.direction.value = direction;
+  light.range *= scale;
+  if (light.type != LightType::directional && scale > 0) light.attenuation.z /= scale * scale;
+  return light;
+}
+
+Camera moved(Camera camera, const glm::dmat4& transform) {
+  camera.pose = rigid_part(transform * *camera.pose);
+  for (std::optional<double>* length : {&camera.height, &camera.near, &camera.far}) {
+    if (*length) **length *= mean_scale(transform);
+  }
+  return camera;
 }
 
 glm::dmat3 normal_matrix(const glm::dmat4& transform) {

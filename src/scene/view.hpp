@@ -42,13 +42,24 @@ Camera explicit_camera(const View& view, glm::ivec2 size, const Camera& original
 /// Camera to world for an eye that looks along `forward`, also when that is parallel to `up`.
 glm::dmat4 look_along(const glm::dvec3& eye, const glm::dvec3& forward, glm::dvec3 up);
 
-bool is_z_up(const Camera& camera);
+/// The axes of the default view, as columns: right, the axis nearest to `up`, and towards the viewer.
+glm::dmat3 upright_axes(const glm::dvec3& up);
 
 /// Scale, then rotation about X, Y and Z, then translation.
 glm::dmat4 local_transform(const Object& object);
 
 /// The way a light travels, as a unit vector in its own space.
 glm::dvec3 light_direction(const Light& light);
+
+/// The same place and axes, without any scale, shear or mirroring. An axis of no length stays as it was.
+glm::dmat4 rigid_part(const glm::dmat4& transform);
+
+/// The factor by which a transform grows lengths, as a mean over the axes.
+double mean_scale(const glm::dmat4& transform);
+
+/// A mesh file's light or camera, carried along with the mesh, so that the mesh looks as it did.
+Light moved(Light light, const glm::dmat4& transform);
+Camera moved(Camera camera, const glm::dmat4& transform);
 
 inline glm::dvec3 transform_point(const glm::dmat4& matrix, const glm::dvec3& point) {
   return matrix * glm::dvec4(point, 1);

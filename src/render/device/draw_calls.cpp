@@ -18,6 +18,7 @@ void set_uniforms(const Draw& draw, const MaterialBinding& material, const glm::
   program.set("u_normal_to_view", uniforms.normal_to_view);
   program.set("u_normal_sign", uniforms.normal_sign);
   program.set("u_handedness", mirrors(draw.placed->to_world) ? -1.0F : 1.0F);
+  program.set("u_mesh_scale", uniforms.mesh_scale);
   program.set("u_edge_width", uniforms.stroke / 2);
   program.set("u_number", uniforms.number);
   program.set("u_material", material.rows);

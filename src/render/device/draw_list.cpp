@@ -12,9 +12,17 @@ namespace {
 using enum Feature;
 
 constexpr MapSet normal_map = map_named("normal_map");
+constexpr MapSet coat_normal_map = map_named("clearcoat_normal_map");
 constexpr MapSet alpha_maps = map_named("kd_map") | map_named("opacity_map");
 
-bool lights_samples(Shader shader) { return shader == Shader::shade || shader == Shader::collect; }
+bool lights_samples(Shader shader) {
+  return shader == Shader::shade || shader == Shader::glass || shader == Shader::collect;
+}
+
+/// Which of the passes that light samples draws a material.
+Shader pass_of(const ResolvedMaterial& material) {
+  return material.is_translucent() ? Shader::collect : material.glass ? Shader::glass : Shader::shade;
+}
 
 /// The program for a primitive in a pass, with only the features and maps that the pass has a use for.
 /// `wanted_maps` are those that multiply the inputs of the lighting.
@@ -35,6 +43,7 @@ ShaderVariant variant_for(const Frame& frame, const Primitive& primitive, Shader
       (mesh.topology == Topology::points ? feature_set(points, discards) : 0);
   const bool has_alpha = material.alpha != AlphaMode::ignore;
   const bool needs_normals = shader != Shader::shadow;
+  const bool bumps = needs_normals && faces && frequency == Frequency::phong;
   if (shader == Shader::geometry) features &= ~feature_set(unlit_material, reflective);
   if (shader == Shader::layers || shader == Shader::shadow) {
     features &= feature_set(lines_or_points, points, discards, alpha_mask, alpha_blend, opacity_in_alpha) |
@@ -42,18 +51,28 @@ ShaderVariant variant_for(const Frame& frame, const Primitive& primitive, Shader
                 (material.wireframe ? feature_set(edges, wireframe) : 0) |
                 (needs_normals ? feature_set(flat, flip_back_faces) : 0);
   }
-  const MapSet maps = wanted_maps | (has_alpha ? alpha_maps : 0) |
-                      (needs_normals && faces && frequency == Frequency::phong ? normal_map : 0);
+  if (shader == Shader::shadow && (material.glass || material.faded))
+    features |= feature_set(faded, discards);
+  features |= feature_if((bumps && (material.map_set & (normal_map | coat_normal_map)) != 0) ||
+                             (needs_normals && material.values.anisotropy),
+                         tangents);
+  const MapSet maps = (wanted_maps & ~(bumps ? 0 : coat_normal_map)) | (has_alpha ? alpha_maps : 0) |
+                      (bumps ? normal_map : 0) |
+                      ((features & feature_set(faded)) != 0 ? maps_of(fading_inputs) : 0);
   return {shader, features, 0, maps & material.map_set};
 }
 
 CornerNeeds corner_needs(const Frame& frame, const Primitive& primitive, const ShaderVariant& variant) {
-  const bool lacks_tangents = (variant.maps & normal_map) != 0 &&
-                              frame.world.meshes[primitive.placed].mesh->vertices.tangents.empty();
+  const Mesh& mesh = *frame.world.meshes[primitive.placed].mesh;
+  const bool lacks_tangents = (variant.features & feature_set(tangents)) != 0 &&
+                              mesh.vertices.tangents.empty() && !mesh.vertices.uv.empty() &&
+                              mesh.topology == Topology::faces;
+  const BoundMap* bumps =
+      lacks_tangents ? frame.world.materials[primitive.material].find_map("normal_map") : nullptr;
   return {(variant.features & feature_set(flat)) != 0, (variant.features & feature_set(edges)) != 0,
-          lacks_tangents
-              ? static_cast<int>(frame.world.materials[primitive.material].find_map("normal_map")->map.uv_set)
-              : -1};
+          bumps != nullptr ? static_cast<int>(bumps->map.uv_set)
+          : lacks_tangents ? 0
+                           : -1};
 }
 
 MaterialBinding bind_material(ResourceCache& resources, const ResolvedMaterial& material,
@@ -64,13 +83,20 @@ MaterialBinding bind_material(ResourceCache& resources, const ResolvedMaterial& 
     if (!has_row(variant.maps, row)) continue;
     // Textures are stored top row first, so v is turned over.
     const glm::mat2x3 by_row = glm::transpose(map.transform);
-    binding.uv_rows.insert(binding.uv_rows.end(),
-                           {{by_row[0], map.uv_set}, {glm::vec3(0, 0, 1) - by_row[1], 0}});
-    binding.textures.push_back(
-        resources.texture({&texture, 1}, srgb && material_inputs[row].map.space == ColorSpace::srgb));
-    binding.samplers.push_back(resources.sampler(map));
-    state.add_value(binding.samplers.back())
-        .add_value(texture_state(texture->size, !texture->radiance.empty()));
+    const std::array<glm::vec4, 2> uv_rows{{{by_row[0], map.uv_set}, {glm::vec3(0, 0, 1) - by_row[1], 0}}};
+    const GLuint name =
+        resources.texture({&texture, 1}, srgb && material_inputs[row].map.space == ColorSpace::srgb);
+    const GLuint sampler = resources.sampler(map);
+    std::uint8_t& slot = binding.slots[row];
+    while (slot < binding.textures.size() &&
+           (binding.textures[slot] != name || binding.samplers[slot] != sampler ||
+            !std::equal(uv_rows.begin(), uv_rows.end(), &binding.uv_rows[std::size_t{2} * slot])))
+      ++slot;
+    if (slot < binding.textures.size()) continue;
+    binding.uv_rows.insert(binding.uv_rows.end(), uv_rows.begin(), uv_rows.end());
+    binding.textures.push_back(name);
+    binding.samplers.push_back(sampler);
+    state.add_value(sampler).add_value(texture_state(texture->size, !texture->radiance.empty()));
   }
   binding.state = state.value();
   return binding;
@@ -103,6 +129,7 @@ DrawUniforms uniforms_for(const Frame& frame, const Primitive& primitive, Shader
   DrawUniforms uniforms;
   uniforms.stroke = static_cast<float>(antialias * stroke_width(frame, primitive, to_view));
   if (shader == Shader::shadow) return uniforms;  // without the camera, so that a map outlasts a move of it
+  uniforms.mesh_scale = static_cast<float>(mean_scale(placed.to_world) / mean_scale(placed.mesh->to_file));
   uniforms.normal_sign = primitive.side == Side::back ? -1 : 1;
   uniforms.to_view = glm::scale(glm::dmat4(1), glm::dvec3(1.0 / frame.unit)) * to_view;
   uniforms.normal_to_view = uniforms.normal_sign * glm::mat3(normal_matrix(to_view));
@@ -157,18 +184,21 @@ DrawList prepare_draws(RenderDevice& device, const Frame& frame, const Lighting&
       lights_samples(shader) ? lighting.shaders.model->inputs() | inputs_read_by(Reader::lighting) : 0;
   const InputSet inputs = lit_inputs | inputs_read_by(Reader::coverage) |
                           (shader != Shader::shadow ? inputs_read_by(Reader::normal) : 0);
-  const MapSet wanted_maps = maps_of(lit_inputs) | gbuffer_maps;
+  const MapSet wanted_maps = maps_of(lit_inputs) | gbuffer_maps |
+                             ((lit_inputs & input_named("clearcoat")) != 0 ? coat_normal_map : 0);
   const glm::dmat4 world_to_view = glm::inverse(frame.view.camera_to_world);
   DrawList list{shader};
   const auto add_draw = [&](const DrawRange& range, const Primitive& primitive) {
     ShaderVariant variant = variant_for(frame, primitive, shader, wanted_maps);
-    variant.inputs = inputs;
+    const ResolvedMaterial& resolved = frame.world.materials[primitive.material];
+    variant.inputs = (inputs | ((variant.features & feature_set(faded)) != 0 ? fading_inputs : 0)) &
+                     inputs_given_by(resolved.values);
+    variant.features |= feature_if(tile.behind_glass && shader == Shader::collect, behind_glass);
     variant.gbuffer_maps = gbuffer_maps;
     if (range.side == Side::front) variant.features &= ~feature_set(flip_back_faces);
     const auto [material, is_new] = list.materials.try_emplace(primitive.material);
-    if (is_new)
-      material->second = bind_material(device.resources, frame.world.materials[primitive.material], variant,
-                                       frame.world.srgb);
+    if (is_new) material->second = bind_material(device.resources, resolved, variant, frame.world.srgb);
+    variant.samplers = material->second.slots;
 
     const PlacedMesh& placed = frame.world.meshes[primitive.placed];
     const DeviceMesh& mesh =
@@ -181,8 +211,8 @@ DrawList prepare_draws(RenderDevice& device, const Frame& frame, const Lighting&
   };
   device.upload(frame.times, [&] {
     for (const DrawRange& range : tile.ranges) {
-      const bool is_translucent = frame.world.materials[range.primitive->material].is_translucent();
-      if (range.count > 0 && (!lights_samples(shader) || is_translucent == (shader == Shader::collect)))
+      if (range.count > 0 &&
+          (!lights_samples(shader) || pass_of(frame.world.materials[range.primitive->material]) == shader))
         add_draw(range, *range.primitive);
     }
   });

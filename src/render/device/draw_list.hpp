@@ -16,7 +16,8 @@ struct Tile {
   Rect rect;
   int antialias = 1;  // samples a pixel, each way
   std::vector<DrawRange> ranges;
-  bool culled = false;  // the ranges are in the device's culled_indices
+  bool culled = false;        // the ranges are in the device's culled_indices
+  bool behind_glass = false;  // it is drawn for the glass to show
 
   [[nodiscard]] glm::ivec2 samples() const { return rect.size() * antialias; }
 };
@@ -26,8 +27,9 @@ struct DrawUniforms {
   glm::mat4 to_view{1};
   glm::mat3 normal_to_view{1};
   float normal_sign = 1;
-  float stroke = 0;     // the width in samples of edges and lines, or of points
-  unsigned number = 0;  // the material's in a G-buffer; the object's in the layers
+  float mesh_scale = 1;  // the length in the scene of a unit of the mesh's file
+  float stroke = 0;      // the width in samples of edges and lines, or of points
+  unsigned number = 0;   // the material's in a G-buffer; the object's in the layers
 };
 
 /// A material as one pass draws it.
@@ -36,6 +38,7 @@ struct MaterialBinding {
   std::vector<glm::vec4> uv_rows;  // two for each map
   std::vector<GLuint> textures;
   std::vector<GLuint> samplers;
+  decltype(ShaderVariant::samplers) slots = {};
   DrawState state = 0;
 };
 

@@ -15,6 +15,26 @@ std::string shadow_macros(const std::vector<ShadowMap>& shadows) {
   return text + "\n";
 }
 
+std::string atlas_macro(const EnvironmentMaps& environment) {
+  return fmt::format("#define ATLAS_SIZE vec2({}, {})\n", environment.prefiltered_size.x,
+                     environment.prefiltered_size.y);
+}
+
+/// As shaders/rows.glsl names them.
+std::vector<glm::vec4> frame_rows(const Frame& frame, const glm::mat3& to_environment) {
+  const Scene& scene = frame.scene;
+  return {{working_color(scene.ambient, frame.world.srgb), frame.unit},
+          {to_environment[0], scene.environment_intensity},
+          {to_environment[1], scene.exposure},
+          {to_environment[2], scene.environment_blur}};
+}
+
+/// Behind glass, a transparent background counts as white, so that the glass shows its own colour.
+glm::vec4 background_of(const Scene& scene) {
+  const auto* color = std::get_if<Color>(&scene.output.background);
+  return {color != nullptr ? glm::round(color->value * 255.0) / 255.0 : glm::dvec3(1), 1};
+}
+
 void set_parameter(const Program& program, const ParameterValue& parameter) {
   const GLint location = program.find_uniform(parameter.name);
   const auto set = [&](const auto& setters, const auto& value) {
@@ -33,8 +53,9 @@ void set_parameter(const Program& program, const ParameterValue& parameter) {
 
 Lighting::Lighting(const Frame& frame, std::shared_ptr<const ModelSource> model,
                    const EnvironmentMaps& environment, std::vector<ShadowMap> shadows)
-    : shaders(frame.scene, frame.world.srgb, std::move(model), shadow_macros(shadows)),
-      ambient_and_unit_(working_color(frame.scene.ambient, frame.world.srgb), frame.unit),
+    : shaders(frame.scene, frame.world, std::move(model), shadow_macros(shadows) + atlas_macro(environment)),
+      frame_rows_(frame_rows(frame, environment.from_view)),
+      background_(background_of(frame.scene)),
       lights_(pack_lights(frame.scene, frame.world.srgb, frame.view, frame.unit)),
       parameters_(bind_parameters(frame.scene.parameters, shaders.model->uniforms)),
       environment_(environment),
@@ -51,13 +72,16 @@ Lighting Lighting::none(const Frame& frame) {
 
 void Lighting::use_with(Program& program) const {
   program.use();
-  program.set("u_ambient", ambient_and_unit_);
+  program.set("u_frame", frame_rows_);
+  program.set("u_background", background_);
   program.set("u_lights", lights_);
   for (const ParameterValue& parameter : parameters_) set_parameter(program, parameter);
-  program.set("u_view_to_environment", environment_.from_view);
   glBindTextureUnit(environment_unit, environment_.sharp);
   glBindSampler(environment_unit, environment_.sampler);
   glBindTextureUnit(prefiltered_unit, environment_.prefiltered);
+  glBindTextureUnit(albedo_table_unit, environment_.albedo_table);
+  glBindTextureUnit(behind_unit, behind.texture);
+  program.set("u_behind_lens", behind.lens);
   std::vector<glm::mat4> view_to_light;
   std::vector<glm::vec4> lenses;
   for (const ShadowMap& shadow : shadows_) {
@@ -71,7 +95,12 @@ void Lighting::use_with(Program& program) const {
 }
 
 DrawState Lighting::state_with(const Program& program, DrawState more) const {
-  return Hash().add_value(&program).add_value(environment_.state).add_value(more).value();
+  return Hash()
+      .add_value(&program)
+      .add_value(environment_.state)
+      .add_value(behind.state)
+      .add_value(more)
+      .value();
 }
 
 }  // namespace headlight

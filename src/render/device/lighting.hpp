@@ -18,7 +18,17 @@ struct EnvironmentMaps {
   GLuint sharp = 0;
   GLuint sampler = 0;
   GLuint prefiltered = 0;
+  glm::ivec2 prefiltered_size{1};
+  GLuint albedo_table = 0;
   glm::mat3 from_view{1};
+  DrawState state = 0;
+};
+
+/// What glass shows: the light of the whole frame without its glass. While that is drawn, `texture` holds the
+/// depths of the glass instead.
+struct Behind {
+  GLuint texture = 0;
+  glm::vec4 lens{0};  // a slope times xy, plus zw, is a place in the texture
   DrawState state = 0;
 };
 
@@ -49,9 +59,11 @@ class Lighting {
   [[nodiscard]] DrawState state_with(const Program& program, DrawState more = 0) const;
 
   FrameShaders shaders;
+  Behind behind;
 
  private:
-  glm::vec4 ambient_and_unit_;
+  std::vector<glm::vec4> frame_rows_;
+  glm::vec4 background_;
   std::vector<glm::vec4> lights_;
   std::vector<ParameterValue> parameters_;
   EnvironmentMaps environment_;

@@ -37,7 +37,9 @@ std::function<void(bool warm_up)> prepare_background(RenderDevice& device, const
       device.fill_viewport(tile.samples(), {}, warm_up);
     }
     if (warm_up) return;
-    if (program == nullptr) picture.clear_color(0, glm::vec4(background_color(frame.scene)) / 255.0F);
+    if (program == nullptr)
+      picture.clear_color(
+          0, frame.world.linear_light ? glm::vec4(0) : glm::vec4(background_color(frame.scene)) / 255.0F);
     picture.clear_depth();
   };
 }

@@ -1,12 +1,13 @@
 #include "render/passes/geometry.hpp"
 
 #include <algorithm>
+#include "render/shader/packing.hpp"
 
 namespace headlight {
 
 std::size_t count_gbuffer_planes(const Scene& scene, MapSet maps, bool uv) {
   const auto casts_shadows = [](const Light& light) { return light.enabled && light.shadow; };
-  return (uv ? 3 : 2) + std::popcount(maps) +
+  return (uv ? 3 : 2) + (gbuffer_channels(maps).size() + 3) / 4 +
          (std::any_of(scene.lights.begin(), scene.lights.end(), casts_shadows) ? 1 : 0);
 }
 

@@ -57,7 +57,8 @@ void TransparentPass::run(RenderDevice& device, const Frame& frame, const Lighti
   const std::size_t samples = static_cast<std::size_t>(size.x) * size.y;
   device.upload(frame.times, [&] { reserve(samples, 2 * samples); });
   Program& composite = device.programs.get(lighting.shaders, {Shader::composite});
-  list.states.push_back(lighting.state_with(composite, texture_state(picture.capacity(), false)));
+  list.states.push_back(
+      lighting.state_with(composite, texture_state(picture.capacity(), frame.world.linear_light)));
 
   std::set<Program*> programs{&composite};
   for (const Draw& draw : list.draws) programs.insert(draw.program);

@@ -33,7 +33,9 @@ void Relighter::add(const Frame& frame, const Lighting& lighting, std::optional<
                     const std::shared_ptr<RenderedFrame>& result) {
   if (tile_.drawn.empty()) return read_back_picture(device_.timeline, picture_, 0, tile_, result);
   const std::vector<ResolvedMaterial>& materials = frame.world.materials;
-  const InputSet inputs = lighting.shaders.model->inputs() | inputs_read_by(Reader::lighting);
+  InputSet inputs = 0;
+  for (const ResolvedMaterial& material : materials) inputs |= inputs_given_by(material.values);
+  inputs &= lighting.shaders.model->inputs() | inputs_read_by(Reader::lighting);
   if (!device_.workarounds.light_frames_in_groups || !suits_a_group(frame.scene, inputs)) place.reset();
   const std::size_t places = place ? frames_per_group : 1;
   const std::size_t rows = material_rows(inputs);
@@ -41,8 +43,7 @@ void Relighter::add(const Frame& frame, const Lighting& lighting, std::optional<
     FeatureSet features = feature_if(materials.size() > 1, Feature::many_materials) |
                           feature_if(places > 1, Feature::frame_group);
     for (const ResolvedMaterial& material : materials) features |= material_features(material, frame.scene);
-    const ShaderVariant variant{Shader::relight, features, inputs, gbuffer_maps_for(materials, inputs),
-                                contents_->maps};
+    const ShaderVariant variant{Shader::relight, features, inputs, 0, contents_->maps};
     waiting_ = {&device_.programs.get(lighting.shaders, variant),
                 place ? &group_target(frame.times) : &picture_,
                 lighting,

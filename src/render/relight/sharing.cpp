@@ -73,10 +73,19 @@ SharedWork work_shared_by(const Scene& a, const Scene& b) {
 
 MapSet gbuffer_maps_for(std::span<const ResolvedMaterial> materials, InputSet inputs) {
   constexpr MapSet kd_map = map_named("kd_map");
+  constexpr MapSet coat_normal = map_named("clearcoat_normal_map");
+  constexpr MapSet bumps = map_named("normal_map") | coat_normal;
+  constexpr MapSet tangent = map_named("anisotropy_map");
   MapSet present = 0;
-  for (const ResolvedMaterial& material : materials)
-    present |= material.map_set | (material.vertex_colors ? kd_map : 0);
-  return present == 0 ? 0 : present & factor_maps & maps_of(inputs | inputs_read_by(Reader::lighting));
+  InputSet given = 0;
+  for (const ResolvedMaterial& material : materials) {
+    present |=
+        material.map_set | (material.vertex_colors ? kd_map : 0) | (material.values.anisotropy ? tangent : 0);
+    given |= inputs_given_by(material.values);
+  }
+  const bool has_own_coat_normal = (present & bumps) != 0 && (given & inputs & input_named("clearcoat")) != 0;
+  return (present & factor_maps & maps_of(inputs | inputs_read_by(Reader::lighting))) |
+         (has_own_coat_normal ? coat_normal : 0);
 }
 
 bool can_relight(const Scene& scene, std::span<const ResolvedMaterial> materials, MapSet gbuffer_maps,
@@ -92,7 +101,8 @@ bool can_relight(const Scene& scene, std::span<const ResolvedMaterial> materials
     // At flat frequency a map scales the terms after the model has run, which a relight cannot repeat.
     const bool maps_come_late =
         scene.shading_frequency == Frequency::flat && (material.map_set & gbuffer_maps) != 0;
-    return !maps_come_late && (material_features(material, scene) & ~relightable_features) == 0;
+    return !maps_come_late && material.values.transmission.value == 0 &&
+           (material_features(material, scene) & ~relightable_features) == 0;
   });
 }
 

@@ -24,6 +24,10 @@ enum class Feature : std::uint8_t {
   discards,  // some samples may be cut away
   unlit_material,
   reflective,
+  tangents,
+  glass,           // it shows what is behind it
+  faded,           // its transmission is drawn as opacity
+  behind_glass,    // only the fragments that glass can show are wanted
   many_materials,  // a relight pass looks each sample's material up in a table
   frame_group,     // a relight pass lights several frames
 };
@@ -33,7 +37,8 @@ inline constexpr std::array feature_macros{
     "VERTEX_COLORS",  "ENCODED_COLORS",  "LINEAR_COLORS",    "EDGES",           "WIREFRAME",
     "FLAT",           "LIT_AT_VERTICES", "FLIP_BACK_FACES",  "LINES_OR_POINTS", "POINTS",
     "ALPHA_MASK",     "ALPHA_BLEND",     "OPACITY_IN_ALPHA", "TRANSLUCENT",     "DISCARDS",
-    "UNLIT_MATERIAL", "REFLECTIVE",      "MANY_MATERIALS",   "FRAME_GROUP"};
+    "UNLIT_MATERIAL", "REFLECTIVE",      "TANGENTS",         "GLASS",           "FADED",
+    "BEHIND_GLASS",   "MANY_MATERIALS",  "FRAME_GROUP"};
 
 using FeatureSet = std::uint64_t;
 
@@ -54,16 +59,18 @@ inline FeatureSet material_features(const ResolvedMaterial& material, const Scen
          feature_if(material.wireframe, wireframe) | feature_if(values.unlit, unlit_material) |
          feature_if(scene.environment && values.reflectivity, reflective) |
          feature_if(material.alpha == AlphaMode::mask, alpha_mask) |
-         feature_if(material.alpha == AlphaMode::blend, alpha_blend) |
-         feature_if(material.is_translucent(), translucent) | feature_if(!material.is_solid(), discards);
+         feature_if(material.alpha == AlphaMode::blend, alpha_blend) | feature_if(material.glass, glass) |
+         feature_if(material.faded, faded) | feature_if(material.is_translucent(), translucent) |
+         feature_if(!material.is_solid(), discards);
 }
 
 /// How many frames one relight pass can light. Their materials fill the varyings that llvmpipe has.
 constexpr int frames_per_group = 4;
 
-/// The first five draw meshes, and the rest cover the viewport.
+/// Those before `relight` draw meshes, and the rest cover the viewport.
 enum class Shader : std::uint8_t {
   shade,
+  glass,
   geometry,
   collect,
   layers,
@@ -71,7 +78,7 @@ enum class Shader : std::uint8_t {
   relight,
   background,
   composite,
-  prefilter
+  develop
 };
 
 /// One of a frame's programs.
@@ -79,8 +86,10 @@ struct ShaderVariant {
   Shader shader;
   FeatureSet features = 0;
   InputSet inputs = 0;      // the material inputs that are packed for it
-  MapSet maps = 0;          // that it samples, or for a relight that it reads from the G-buffer
+  MapSet maps = 0;          // that it samples
   MapSet gbuffer_maps = 0;  // that the G-buffer holds, for the passes that write or read one
+  /// By row: the sampler of each of `maps`. Maps that are one image, sampled alike, have one.
+  std::array<std::uint8_t, material_inputs.size()> samplers = {};
 };
 
 }  // namespace headlight

@@ -24,13 +24,13 @@ bool read_declarations(std::string_view text, ModelSource& model) {
     std::string word;
     if (!(words >> word >> word) || word != "headlight") continue;
     words >> word;
-    if (word == "physically_based") {
-      model.physically_based = true;
+    if (word == "physically_based" || word == "transmits") {
+      (word == "transmits" ? model.transmits : model.physically_based) = true;
       continue;
     }
     if (word != "reads")
       throw bad_input("unknown #pragma headlight {}; {}", word,
-                      suggestion(word, {"reads", "physically_based"}));
+                      suggestion(word, {"reads", "physically_based", "transmits"}));
     lists_reads = true;
     while (words >> word) {
       if (std::count(readable.begin(), readable.end(), word) == 0)

@@ -19,6 +19,9 @@ struct ModelSource {
   /// roughness.
   bool physically_based = false;
 
+  /// It defines transmitted(), so a material with transmission is drawn as glass.
+  bool transmits = false;
+
   /// The words of its "reads" lines. A model whose own file has no such line is given everything.
   std::optional<std::set<std::string, std::less<>>> declared_reads;
 
@@ -30,6 +33,7 @@ struct ModelSource {
   /// The members of its Surface. kd is always one, since an unlit material shows it under any model.
   [[nodiscard]] InputSet inputs() const {
     return inputs_where([&](const MaterialInput& input) {
+      if (input.reader == Reader::modifier) return reads(input.key.substr(0, input.key.rfind('_')));
       return input.reader == Reader::model && (input.key == "kd" || reads(input.key));
     });
   }

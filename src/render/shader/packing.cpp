@@ -11,11 +11,11 @@
 namespace headlight {
 namespace {
 
-/// shaders/lighting.glsl's DIRECTIONAL, POINT or SPOT. As in OpenGL, a spot with a cutoff of 180 is a point
-/// light, and its exponent is ignored.
+/// shaders/lighting.glsl's DIRECTIONAL, POINT, SPOT, PUNCTUAL or PUNCTUAL_SPOT. As in OpenGL, a spot with a
+/// cutoff of 180 is a point light, and its exponent is ignored.
 int light_kind(const Light& light) {
-  return static_cast<int>(light.type == LightType::spot && light.cutoff == 180 ? LightType::point
-                                                                               : light.type);
+  const LightType type = light.type == LightType::spot && light.cutoff == 180 ? LightType::point : light.type;
+  return static_cast<int>(type) + (light.punctual && type != LightType::directional ? 2 : 0);
 }
 
 /// What decides a light's code: the arguments of shaders/lighting.glsl's ADD_LIGHTS.
@@ -47,6 +47,12 @@ std::size_t offset_of(std::size_t row, InputSet inputs) {
   const std::size_t colors = std::popcount(inputs & color_inputs);
   const std::size_t number = std::popcount(earlier & ~color_inputs);
   return number < colors ? 4 * number + 3 : 3 * colors + number;
+}
+
+/// In GLSL. Every default colour is a grey.
+std::string default_of(std::size_t row) {
+  static const Material defaults;
+  return fmt::format("{:e}", pack_material(defaults, InputSet{1} << row, true)[0].x);
 }
 
 }  // namespace
@@ -86,9 +92,10 @@ std::vector<glm::vec4> pack_lights(const Scene& scene, bool srgb, const View& vi
     const auto scaled = [&](const Color& color) {
       return working_color(color, srgb) * static_cast<float>(light->intensity);
     };
+    const double inverse_range = light->range > 0 ? unit / light->range : 0;
     const std::array<glm::vec4, light_rows> packed{
-        {{place, light->exponent},
-         {scaled(light->ambient), light->attenuation.x},
+        {{place, light->punctual ? std::cos(glm::radians(light->inner_cutoff)) : light->exponent},
+         {scaled(light->ambient), light->punctual ? inverse_range * inverse_range : light->attenuation.x},
          {scaled(light->diffuse.value_or(light->color)), light->attenuation.y * unit},
          {scaled(light->specular.value_or(light->color)), light->attenuation.z * unit * unit},
          {direction, std::cos(glm::radians(light->cutoff))}}};
@@ -124,10 +131,24 @@ std::vector<glm::vec4> pack_material(const Material& material, InputSet inputs, 
   return rows;
 }
 
+std::vector<std::string> gbuffer_channels(MapSet maps) {
+  std::vector<std::string> channels;
+  for_each_row(maps, [&](std::size_t row) {
+    const InputMap& map = material_inputs[row].map;
+    for (const char channel : map.channels) channels.push_back(fmt::format("texels.{}.{}", map.key, channel));
+    const std::size_t dot = map.turns.find('.');
+    for (const char axis : map.turns.substr(dot + 1))
+      channels.push_back(fmt::format("{}.{}", map.turns.substr(0, dot), axis));
+  });
+  return channels;
+}
+
 std::string material_macros(const ShaderVariant& variant, InputSet model_inputs) {
-  std::string text = fmt::format(
-      "#define MATERIAL_ROWS {}\n#define MAP_COUNT {}\n#define GBUFFER_MAP_COUNT {}\n",
-      material_rows(variant.inputs), std::popcount(variant.maps), std::popcount(variant.gbuffer_maps));
+  const std::vector<std::string> channels = gbuffer_channels(variant.gbuffer_maps);
+  std::string text =
+      fmt::format("#define MATERIAL_ROWS {}\n#define MAP_COUNT {}\n#define MAP_PLANES {}\n",
+                  material_rows(variant.inputs),
+                  variant.maps != 0 ? 1 + std::ranges::max(variant.samplers) : 0, (channels.size() + 3) / 4);
   const auto add_list = [&](std::string_view name, std::uint64_t rows, const auto& arguments) {
     text += fmt::format("#define FOR_EACH_{}(DO)", name);
     for_each_row(rows, [&](std::size_t row) { text += " DO(" + arguments(row, material_inputs[row]) + ")"; });
@@ -135,15 +156,14 @@ std::string material_macros(const ShaderVariant& variant, InputSet model_inputs)
   };
   const auto value = [&](std::size_t row, const MaterialInput& input) {
     const std::size_t offset = offset_of(row, variant.inputs);
-    const std::string packed =
-        fmt::format("rows[{}].{}", offset / 4, input.is_color() ? "xyz" : std::string(1, "xyzw"[offset % 4]));
     return fmt::format("{}, {}, {}", input.is_color() ? "vec3" : "float", input.key,
-                       has_row(variant.inputs, row) ? packed : "0");
+                       has_row(variant.inputs, row)
+                           ? fmt::format("rows[{}].{}", offset / 4,
+                                         input.is_color() ? "xyz" : std::string(1, "xyzw"[offset % 4]))
+                           : default_of(row));
   };
-  const auto map_among = [](MapSet maps) {
-    return [maps](std::size_t row, const MaterialInput& input) {
-      return fmt::format("{}, {}", input.map.key, std::popcount(maps & ((MapSet{1} << row) - 1)));
-    };
+  const auto sampled = [&](std::size_t row, const MaterialInput& input) {
+    return fmt::format("{}, {}", input.map.key, variant.samplers[row]);
   };
   add_list("INPUT", (InputSet{1} << material_inputs.size()) - 1, value);
   add_list("MODEL_INPUT", model_inputs, value);
@@ -152,13 +172,17 @@ std::string material_macros(const ShaderVariant& variant, InputSet model_inputs)
            [](std::size_t, const MaterialInput& input) {
              return fmt::format("{}, {}, {}", input.key, input.map.key, input.map.channels);
            });
-  add_list("FACTOR_MAP", factor_maps, map_among(factor_maps));
-  add_list("BOUND_FACTOR_MAP", variant.maps & factor_maps,
-           map_among(variant.shader == Shader::relight ? variant.gbuffer_maps : variant.maps));
-  add_list("GBUFFER_MAP", variant.gbuffer_maps, map_among(variant.gbuffer_maps));
-  int index = 0;
+  add_list("FACTOR_MAP", factor_maps, sampled);
+  add_list("BOUND_FACTOR_MAP", variant.maps & factor_maps, sampled);
+  text += "#define FOR_EACH_GBUFFER_CHANNEL(DO)";
+  for (std::size_t i = 0; i < channels.size(); ++i)
+    text += fmt::format(" DO({}, {}, {})", channels[i], i / 4, "xyzw"[i % 4]);
+  text += '\n';
   for_each_row(variant.maps, [&](std::size_t row) {
-    text += fmt::format("#define {} {}\n", upper_case(material_inputs[row].map.key), index++);
+    text += fmt::format("#define {} {}\n", upper_case(material_inputs[row].map.key), variant.samplers[row]);
+  });
+  for_each_row(variant.inputs & optional_inputs, [&](std::size_t row) {
+    text += fmt::format("#define HAS_{}\n", upper_case(material_inputs[row].key));
   });
   return text + ((variant.maps & factor_maps) != 0 ? "#define HAS_FACTOR_MAPS\n" : "");
 }

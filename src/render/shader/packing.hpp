@@ -22,6 +22,9 @@ std::size_t material_rows(InputSet inputs);
 /// Each colour takes a row. Numbers fill the colours' spare fourth places, and then rows of their own.
 std::vector<glm::vec4> pack_material(const Material& material, InputSet inputs, bool srgb);
 
+/// The numbers of a Point that a G-buffer holds for these maps, as GLSL names them. Four go in a plane.
+std::vector<std::string> gbuffer_channels(MapSet maps);
+
 /// The GLSL from which shaders/material.glsl makes its structs, samplers and unpacking.
 std::string material_macros(const ShaderVariant& variant, InputSet model_inputs);
 

@@ -10,7 +10,7 @@ Program& ProgramCache::get(const FrameShaders& frame, const ShaderVariant& varia
   const std::array key{frame.hash,       static_cast<std::uint64_t>(variant.shader),
                        variant.features, variant.inputs,
                        variant.maps,     variant.gbuffer_maps};
-  std::unique_ptr<Program>& program = programs_[digest_of(bytes_of(key))];
+  std::unique_ptr<Program>& program = programs_[Hash().add_value(key).add_value(variant.samplers).value()];
   if (program) return *program;
 
   const Stopwatch watch;

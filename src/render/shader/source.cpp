@@ -6,6 +6,7 @@
 #include "base/error.hpp"
 #include "base/hash.hpp"
 #include "base/text.hpp"
+#include "render/environment/albedo.hpp"
 #include "render/shader/packing.hpp"
 
 namespace headlight {
@@ -28,8 +29,8 @@ std::string with_includes(std::string_view source, int first_line, std::string_v
   return text;
 }
 
-FrameShaders::FrameShaders(const Scene& scene, bool srgb, std::shared_ptr<const ModelSource> lighting_model,
-                           const std::string& more_macros)
+FrameShaders::FrameShaders(const Scene& scene, const World& world,
+                           std::shared_ptr<const ModelSource> lighting_model, const std::string& more_macros)
     : model(std::move(lighting_model)), macros(light_macros(scene) + more_macros) {
   for (const auto& [name, term] : {std::pair{"AMBIENT", Term::ambient},
                                    {"DIFFUSE", Term::diffuse},
@@ -40,7 +41,13 @@ FrameShaders::FrameShaders(const Scene& scene, bool srgb, std::shared_ptr<const 
   for (const auto& [name, holds] :
        {std::pair{"LOCAL_VIEWER", scene.local_viewer && scene.camera.projection == Projection::perspective},
         {"TWO_SIDED", scene.two_sided},
-        {"SRGB", srgb},
+        {"ORTHOGRAPHIC", scene.camera.projection == Projection::orthographic},
+        {"SRGB", world.srgb},
+        {"TONE_MAPPED", scene.tone_map == ToneMap::neutral},
+        {"EXPOSED", scene.exposure != 1},
+        {"LINEAR_LIGHT", world.linear_light},
+        {"TRANSPARENT_BACKGROUND", world.linear_light && has_backdrop(scene, Backdrop::transparent)},
+        {"BLURRED_BACKGROUND", scene.environment_blur > 0},
         {"PHYSICALLY_BASED", model->physically_based},
         {"MODEL_READS_UV", model->reads("uv")},
         {"MODEL_READS_ENVIRONMENT", model->reads("environment")},
@@ -57,8 +64,8 @@ FrameShaders::FrameShaders(const Scene& scene, bool srgb, std::shared_ptr<const 
 
 std::pair<std::string, std::string> assemble_shaders(const FrameShaders& frame, const ShaderVariant& variant,
                                                      std::string_view device_macros) {
-  constexpr std::array names{"shade",   "geometry",   "collect",   "layers",   "shadow",
-                             "relight", "background", "composite", "prefilter"};
+  constexpr std::array names{"shade",  "glass",   "geometry",   "collect",   "layers",
+                             "shadow", "relight", "background", "composite", "develop"};
   const std::string name = names.at(static_cast<std::size_t>(variant.shader));
   std::string macros =
       fmt::format("#version 450 core\n#define PASS_{}\n{}{}{}", upper_case(name), device_macros, frame.macros,
@@ -72,8 +79,12 @@ std::pair<std::string, std::string> assemble_shaders(const FrameShaders& frame, 
                                      {"FIRST_SHADOW_UNIT", first_shadow_unit},
                                      {"MATERIAL_TABLE_UNIT", material_table_unit},
                                      {"FIRST_INPUT_UNIT", first_input_unit},
-                                     {"PREFILTERED_BANDS", prefiltered_bands},
-                                     {"PREFILTERED_BAND_ROWS", prefiltered_band_rows}}) {
+                                     {"ALBEDO_TABLE_UNIT", albedo_table_unit},
+                                     {"BEHIND_UNIT", behind_unit},
+                                     {"ALBEDO_TABLE_SIDE", albedo_table_side},
+                                     {"ROUGH_LEVELS", rough_levels},
+                                     {"FIRST_ROUGH_SIDE", first_rough_side},
+                                     {"LEAST_ROUGH_SIDE", least_rough_side}}) {
     macros += fmt::format("#define {} {}\n", macro, value);
   }
   const auto text_of = [&](const std::string& file) {

@@ -10,11 +10,9 @@ constexpr int environment_unit = 0;
 constexpr int prefiltered_unit = 1;
 constexpr int first_shadow_unit = 2;  // four of them
 constexpr int material_table_unit = 6;
-constexpr int first_input_unit = 7;  // a draw's maps, or the textures that a pass over the viewport reads
-
-/// The prefiltered environment is a stack of equirectangular bands.
-constexpr int prefiltered_bands = 7;
-constexpr int prefiltered_band_rows = 64;  // a band is twice as wide
+constexpr int albedo_table_unit = 7;
+constexpr int behind_unit = 8;
+constexpr int first_input_unit = 9;  // a draw's maps, or the textures that a pass over the viewport reads
 
 /// Compilers differ in how they name a source string, but all give its line. So the model's lines are
 /// numbered from far above those of any other file.
@@ -30,7 +28,7 @@ struct FrameShaders {
   std::uint64_t hash = 0;
 
   /// `more_macros` say what the scene alone does not.
-  FrameShaders(const Scene& scene, bool srgb, std::shared_ptr<const ModelSource> lighting_model,
+  FrameShaders(const Scene& scene, const World& world, std::shared_ptr<const ModelSource> lighting_model,
                const std::string& more_macros);
 };
 

@@ -5,6 +5,10 @@
 #include <glm/gtc/matrix_transform.hpp>
 #include <span>
 
+#include "base/error.hpp"
+#include "base/limits.hpp"
+#include "base/text.hpp"
+#include "mesh/choose.hpp"
 #include "render/world/bounds.hpp"
 #include "scene/validate.hpp"
 
@@ -27,6 +31,17 @@ void outline(ResolvedMaterial& material, const Color& color) {
   material.values.opacity.value = 1;
   material.values.front_only = false;
   material.alpha = AlphaMode::ignore;
+  material.glass = material.faded = false;
+}
+
+const Camera& camera_of(const MeshAsset& asset, const NameOrIndex& wanted) {
+  const std::optional<Camera>& camera = choose(asset.cameras, wanted, "camera", asset.name).camera;
+  if (!camera) {
+    throw bad_input(
+        "{}: its camera {} cannot be used; camera.from_file takes a glTF's camera that is on a node",
+        asset.name, excerpt(text_of(wanted)));
+  }
+  return *camera;
 }
 
 class WorldBuilder {
@@ -34,13 +49,19 @@ class WorldBuilder {
   WorldBuilder(const Scene& scene, const Assets& assets) : scene_(scene), assets_(assets) {}
 
   World build() {
-    world_.srgb = scene_.gamma ? *scene_.gamma == Gamma::srgb : assets_.lighting_model->physically_based;
+    world_.srgb = is_srgb(scene_.gamma, *assets_.lighting_model);
     world_.warnings = assets_.warnings;
     for (std::string& warning : idle_keys(scene_)) world_.warnings.push_back(std::move(warning));
     GeometryCount count;
     for (const auto& asset : assets_.meshes) count.add(asset->count);
     require_within_limits(count, "the scene's objects");
     for (const Object& object : scene_.objects) add_object(object, {});
+    const bool classic =
+        !assets_.lighting_model->physically_based && scene_.tone_map == ToneMap::none && scene_.exposure == 1;
+    world_.linear_light = world_.has_glass() || (!classic && world_.has_translucent_materials());
+    if (const std::size_t lights = enabled_lights(scene_).size() + world_.file_lights.size();
+        lights > limits::lights)
+      throw bad_input("file_lights: that makes {} lights; the limit is {} lights", lights, limits::lights);
     return std::move(world_);
   }
 
@@ -65,6 +86,7 @@ class WorldBuilder {
       const std::shared_ptr<const Mesh>& outline = mesh->without_strays ? mesh->without_strays : mesh;
       framed.push_back({outline, transform * outline->to_file});
     }
+    if (asset->clip_outline) framed = {{asset->clip_outline, asset->clip_outline->to_file}};
     glm::dmat4 to_world = inherited.to_world;
     if (object.fit) {
       const Sphere bounds = bounding_sphere(framed);
@@ -72,6 +94,11 @@ class WorldBuilder {
     }
     for (const PlacedMesh& placed : framed)
       world_.framed.push_back({placed.mesh, to_world * placed.to_world});
+    for (std::size_t i = 0; object.file_lights && i < asset->lights.size(); ++i)
+      world_.file_lights.push_back(moved(asset->lights[i], to_world));
+    if (scene_.camera.from_file && next_asset_ == 1)
+      world_.file_camera = moved(camera_of(*asset, *scene_.camera.from_file), to_world);
+    object_scale_ = mean_scale(to_world);
     known_materials_.clear();
     for (std::size_t placed = first; placed < world_.meshes.size(); ++placed) {
       world_.meshes[placed].to_world = to_world * world_.meshes[placed].to_world;
@@ -136,7 +163,12 @@ class WorldBuilder {
                                          const Material* chosen) const {
     ResolvedMaterial material{own != nullptr ? *own : Material()};
     Material& values = material.values;
+    // The file's distance grows with the object, as its thickness does, so that the glass keeps its colour.
+    values.attenuation_distance.value =
+        std::clamp(values.attenuation_distance.value * object_scale_, 1e-30, 1e30);
     if (chosen != nullptr) values = laid_over(values, *chosen);
+    if (values.transmission.value > 0 && !values.unlit)
+      (assets_.lighting_model->transmits ? material.glass : material.faded) = true;
     material.vertex_colors = !mesh.vertices.colors.empty() && values.vertex_colors.value;
     for_each_row(mesh.vertices.uv.empty() ? 0 : all_maps,
                  [&](std::size_t row) { bind_map(row, mesh, material); });
@@ -179,6 +211,7 @@ class WorldBuilder {
   World world_;
   std::uint32_t last_id_ = 0;
   std::size_t next_asset_ = 0;
+  double object_scale_ = 1;
   std::set<std::string> left_off_;  // the maps that have been warned of
   std::map<std::tuple<const Material*, const Material*, MeshTraits>, std::size_t>
       known_materials_;  // of this object
@@ -195,6 +228,20 @@ const BoundMap* ResolvedMaterial::find_map(std::string_view key) const {
 
 bool World::has_translucent_materials() const {
   return std::any_of(materials.begin(), materials.end(), std::mem_fn(&ResolvedMaterial::is_translucent));
+}
+
+bool World::has_glass() const { return std::ranges::any_of(materials, &ResolvedMaterial::glass); }
+
+Scene with_files_own(Scene scene, const World& world) {
+  scene.lights.insert(scene.lights.end(), world.file_lights.begin(), world.file_lights.end());
+  if (const std::optional<Camera>& own = world.file_camera) {
+    Camera& camera = scene.camera;
+    std::tie(camera.pose, camera.convention, camera.projection, camera.fov, camera.height) =
+        std::tie(own->pose, own->convention, own->projection, own->fov, own->height);
+    if (!camera.near) camera.near = own->near;
+    if (!camera.far) camera.far = own->far;
+  }
+  return scene;
 }
 
 World build_world(const Scene& scene, const Assets& assets) { return WorldBuilder(scene, assets).build(); }

@@ -20,10 +20,14 @@ struct ResolvedMaterial {
   bool vertex_colors = false;
   bool wireframe = false;  // it has edges and was given opacity 0, so its edges alone are drawn, opaque
   AlphaMode alpha = AlphaMode::ignore;  // `ignore` also where nothing has any alpha
+  bool glass = false;                   // it has transmission, and the lighting model draws that
+  bool faded = false;                   // it has transmission, which is drawn as opacity
 
   /// Null if it has no such map.
   [[nodiscard]] const BoundMap* find_map(std::string_view key) const;
-  [[nodiscard]] bool is_translucent() const { return alpha == AlphaMode::blend || values.opacity.value < 1; }
+  [[nodiscard]] bool is_translucent() const {
+    return alpha == AlphaMode::blend || values.opacity.value < 1 || faded;
+  }
   [[nodiscard]] bool is_solid() const {
     return !is_translucent() && alpha == AlphaMode::ignore && !wireframe;
   }
@@ -54,12 +58,19 @@ struct World {
   std::vector<PlacedMesh> framed;  // what the camera is fitted to: the meshes without their stray points
   std::vector<ResolvedMaterial> materials;
   std::vector<Primitive> primitives;
-  std::size_t triangles = 0;          // of the scene's objects
-  bool srgb = false;                  // the scene's gamma, or else its lighting model's
+  std::size_t triangles = 0;  // of the scene's objects
+  bool srgb = false;          // the scene's gamma, or else its lighting model's
+  bool linear_light = false;  // it is drawn into floats, and tone mapped only once its surfaces are blended
+  std::vector<Light> file_lights;
+  std::optional<Camera> file_camera;
   std::vector<std::string> warnings;  // about what the scene and its files ask for and cannot get
 
   [[nodiscard]] bool has_translucent_materials() const;
+  [[nodiscard]] bool has_glass() const;
 };
+
+/// The scene with the lights and the camera that it takes from its mesh files.
+Scene with_files_own(Scene scene, const World& world);
 
 World build_world(const Scene& scene, const Assets& assets);
 

@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "mesh/readers/gltf/gltf_file.hpp"
 #include "mesh/readers/uv_sets.hpp"
+#include "scene/material_inputs.hpp"
 
 namespace headlight {
 namespace {
@@ -39,6 +40,35 @@ glm::mat3x2 uv_transform(const JsonView& transform) {
   return {glm::mat3(flip * theirs * flip)};
 }
 
+/// Where an extension keeps a row of material_inputs.
+struct ExtensionValue {
+  std::string_view input;
+  std::string_view extension;
+  std::string_view factor;
+  std::string_view texture = {};
+};
+
+// clang-format off
+constexpr auto extension_values = std::to_array<ExtensionValue>({
+  {"ior", "KHR_materials_ior", "ior"},
+  {"specular", "KHR_materials_specular", "specularFactor", "specularTexture"},
+  {"specular_color", "KHR_materials_specular", "specularColorFactor", "specularColorTexture"},
+  {"clearcoat", "KHR_materials_clearcoat", "clearcoatFactor", "clearcoatTexture"},
+  {"clearcoat_roughness", "KHR_materials_clearcoat", "clearcoatRoughnessFactor", "clearcoatRoughnessTexture"},
+  {"sheen_color", "KHR_materials_sheen", "sheenColorFactor", "sheenColorTexture"},
+  {"sheen_roughness", "KHR_materials_sheen", "sheenRoughnessFactor", "sheenRoughnessTexture"},
+  {"transmission", "KHR_materials_transmission", "transmissionFactor", "transmissionTexture"},
+  {"thickness", "KHR_materials_volume", "thicknessFactor", "thicknessTexture"},
+  {"attenuation_color", "KHR_materials_volume", "attenuationColor"},
+  {"attenuation_distance", "KHR_materials_volume", "attenuationDistance"},
+  {"iridescence", "KHR_materials_iridescence", "iridescenceFactor", "iridescenceTexture"},
+  {"iridescence_ior", "KHR_materials_iridescence", "iridescenceIor"},
+  {"iridescence_thickness", "KHR_materials_iridescence", "iridescenceThicknessMaximum", "iridescenceThicknessTexture"},
+  {"iridescence_thickness_least", "KHR_materials_iridescence", "iridescenceThicknessMinimum"},
+  {"anisotropy", "KHR_materials_anisotropy", "anisotropyStrength", "anisotropyTexture"},
+  {"anisotropy_rotation", "KHR_materials_anisotropy", "anisotropyRotation"}});
+// clang-format on
+
 class MaterialReader {
  public:
   explicit MaterialReader(const GltfFile& gltf) : gltf_(gltf) {
@@ -61,7 +91,8 @@ class MaterialReader {
     material.kd_map = map_of(older ? older["diffuseTexture"] : pbr["baseColorTexture"]);
     if (older) {
       material.metallic.set(0);
-      material.roughness.set(std::clamp(1 - older["glossinessFactor"].number(1), 0.4, 1.0));
+      material.roughness.set(
+          std::clamp(1 - older["glossinessFactor"].number(1), 0.4, 1.0));  // for the classic values
     } else {
       material.metallic.set(fraction_of(pbr["metallicFactor"], 1));
       material.roughness.set(fraction_of(pbr["roughnessFactor"], 1));
@@ -77,10 +108,50 @@ class MaterialReader {
     material.unlit = static_cast<bool>(source.extension("KHR_materials_unlit"));
     material.front_only = !source["doubleSided"].flag(false);
     derive_classic_values(material);
+    material.occlusion_map = map_of(source["occlusionTexture"]);
+    if (const double strength = fraction_of(source["occlusionTexture"]["strength"], 1); strength < 1)
+      material.occlusion_strength.set(strength);
+    read_extensions(source, material);
+    if (older) read_specular_glossiness(older, material);
     return material;
   }
 
  private:
+  /// A value that equals its default is not marked as given, so that it costs nothing.
+  void read_extensions(const JsonView& source, Material& material) const {
+    for (const ExtensionValue& row : extension_values) {
+      const JsonView extension = source.extension(row.extension);
+      if (!extension) continue;
+      const auto* input = std::ranges::find(material_inputs, row.input, &MaterialInput::key);
+      const JsonView factor = extension[row.factor];
+      if (input->is_color()) {
+        Given<Color>& color = material.*std::get<Given<Color> Material::*>(input->member);
+        const glm::dvec3 usual = color.value.value;
+        color.value = color_of(factor, usual.r);
+        color.value.value = glm::min(color.value.value, input->range.max);
+        color.given = color.value.value != usual;
+      } else {
+        Given<double>& number = material.*std::get<Given<double> Material::*>(input->member);
+        const double found = std::clamp(factor.number(number.value), input->range.min, input->range.max);
+        if (found != number.value) number.set(found);
+      }
+      if (!row.texture.empty()) material.*input->map.member = map_of(extension[row.texture]);
+    }
+    const JsonView coat_normals = source.extension("KHR_materials_clearcoat")["clearcoatNormalTexture"];
+    if (!coat_normals) return;
+    material.clearcoat_normal_map = map_of(coat_normals);
+    material.clearcoat_normal_scale.set(coat_normals["scale"].number(1));
+  }
+
+  /// The conversion that KHR_materials_specular gives under "Specular-glossiness materials".
+  void read_specular_glossiness(const JsonView& source, Material& material) const {
+    material.ior.set(0);
+    material.specular_color.set(color_of(source["specularFactor"], 1));
+    material.roughness.set(1);
+    material.roughness_gloss.set(fraction_of(source["glossinessFactor"], 1));
+    material.specular_color_map = material.gloss_map = map_of(source["specularGlossinessTexture"]);
+  }
+
   /// `alpha` is the base colour's factor.
   static void read_coverage(const JsonView& source, double alpha, Material& material) {
     const std::string_view mode = source["alphaMode"].text();

@@ -3,6 +3,7 @@
 #include <glm/gtc/type_ptr.hpp>
 #include <utility>
 
+#include <numbers>
 #include "base/text.hpp"
 #include "mesh/readers/gltf/gltf_file.hpp"
 
@@ -119,6 +120,21 @@ FileCamera read_camera(const JsonView& source) {
           lens["zfar"] ? std::optional(lens["zfar"].number(0)) : std::nullopt};
 }
 
+/// Candela and lux are divided by pi, since a scene's lights are scaled by it.
+Light read_light(const JsonView& source) {
+  const std::string_view type = source["type"].text();
+  Light light;
+  light.type = type == "spot" ? LightType::spot : type == "point" ? LightType::point : LightType::directional;
+  light.color = {.value = glm::clamp(source["color"].vector(glm::dvec4(1)), 0.0, 1e6), .linear = true};
+  light.intensity = std::clamp(source["intensity"].number(1), 0.0, 1e20) / std::numbers::pi;
+  light.punctual = true;
+  light.attenuation = {0, 0, 1};
+  light.range = std::max(source["range"].number(0), 0.0);
+  light.inner_cutoff = glm::degrees(source["spot"]["innerConeAngle"].number(0));
+  light.cutoff = glm::degrees(source["spot"]["outerConeAngle"].number(std::numbers::pi / 4));
+  return light;
+}
+
 }  // namespace
 
 Rig read_rig(const GltfFile& gltf) {
@@ -132,9 +148,13 @@ Rig read_rig(const GltfFile& gltf) {
     rig.clips.push_back(read_clip(gltf, animation, rig.nodes.size(), clip_bytes));
   for (const JsonView& camera : gltf.json["cameras"].items()) rig.cameras.push_back(read_camera(camera));
 
+  const std::vector<JsonView> lights = gltf.json.extension("KHR_lights_punctual")["lights"].items();
   const std::vector<JsonView> nodes = gltf.json["nodes"].items();
   for (Index index = 0; index < nodes.size(); ++index) {
     const JsonView& node = nodes[index];
+    if (const JsonView light = node.extension("KHR_lights_punctual")["light"];
+        light && light.whole() < lights.size())
+      rig.lights.push_back({index, read_light(lights[light.whole()])});
     if (node["camera"] && node["camera"].whole() < rig.cameras.size()) {
       FileCamera& camera = rig.cameras[node["camera"].whole()];
       if (camera.node == no_index) camera.node = index;

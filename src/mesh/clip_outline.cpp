@@ -1,0 +1,86 @@
+#include "mesh/clip_outline.hpp"
+
+#include <algorithm>
+
+#include "base/threads.hpp"
+#include "mesh/deform.hpp"
+#include "mesh/repair.hpp"
+#include "scene/view.hpp"
+
+namespace headlight {
+namespace {
+
+using Points = std::vector<glm::vec3>;
+
+/// The farthest point from the middle in each of some hundreds of directions: the cells of a cube's faces.
+Points outermost(const Points& points) {
+  constexpr int side = 12;
+  if (points.size() <= std::size_t{6} * side * side) return points;
+  glm::vec3 low = points[0];
+  glm::vec3 high = points[0];
+  for (const glm::vec3& point : points) {
+    low = glm::min(low, point);
+    high = glm::max(high, point);
+  }
+  const glm::vec3 half = glm::max((high - low) / 2.0F, 1e-30F);
+  std::vector<std::pair<float, const glm::vec3*>> farthest(std::size_t{6} * side * side);
+  for (const glm::vec3& point : points) {
+    const glm::vec3 ray = (point - low) / half - 1.0F;
+    const glm::vec3 size = glm::abs(ray);
+    const int axis = size.x >= std::max(size.y, size.z) ? 0 : size.y >= size.z ? 1 : 2;
+    const glm::vec2 across =
+        glm::vec2(ray[(axis + 1) % 3], ray[(axis + 2) % 3]) / std::max(size[axis], 1e-9F);
+    const glm::ivec2 cell = glm::clamp((across + 1.0F) * (side / 2.0F), 0.0F, side - 1.0F);
+    auto& held = farthest[((2 * axis + (ray[axis] < 0 ? 1 : 0)) * side + cell.y) * side + cell.x];
+    if (glm::dot(ray, ray) > held.first) held = {glm::dot(ray, ray), &point};
+  }
+  Points kept;
+  for (const auto& [square, point] : farthest) {
+    if (point != nullptr) kept.push_back(*point);
+  }
+  return kept;
+}
+
+/// Even steps, and the keys too where they are few, since a pose is often at its widest on one.
+std::vector<double> sample_times(const Clip& clip) {
+  constexpr std::size_t steps = 32;
+  std::vector<double> times;
+  for (const Channel& channel : clip.channels)
+    times.insert(times.end(), channel.times.begin(), channel.times.end());
+  std::sort(times.begin(), times.end());
+  times.erase(std::unique(times.begin(), times.end()), times.end());
+  if (times.size() > steps) times.clear();
+  for (std::size_t step = 0; step <= steps; ++step)
+    times.push_back(clip.seconds * static_cast<double>(step) / steps);
+  return times;
+}
+
+}  // namespace
+
+std::shared_ptr<const Mesh> clip_outline(const PosableAsset& asset, const Clip& clip) {
+  const RawAsset& raw = asset.raw;
+  std::vector<Points> rigid(asset.rigid_meshes.size());
+  parallel_for(rigid.size(), [&](std::size_t i) {
+    if (asset.rigid_meshes[i]) rigid[i] = outermost(asset.rigid_meshes[i]->vertices.positions);
+  });
+  const std::vector<double> times = sample_times(clip);
+  std::vector<Points> poses(times.size());
+  parallel_for(times.size(), [&](std::size_t i) {
+    const std::vector<PosedNode> nodes = pose_nodes(raw.rig, &clip, times[i]);
+    for (const Placement& placement : *raw.placements) {
+      if (!is_visible(placement, nodes)) continue;
+      const bool deformed = deforms(raw, placement);
+      const glm::dmat4 to_file = transform_of(placement, nodes) *
+                                 (deformed ? glm::dmat4(1) : asset.rigid_meshes[placement.mesh]->to_file);
+      for (const glm::vec3& point :
+           deformed ? deformed_vertices(raw, placement, nodes).positions : rigid[placement.mesh])
+        poses[i].emplace_back(transform_point(to_file, point));
+    }
+    poses[i] = are_finite(poses[i]) ? outermost(poses[i]) : Points();
+  });
+  Points all;
+  for (const Points& pose : poses) all.insert(all.end(), pose.begin(), pose.end());
+  return outline_of(std::move(all), raw.to_standard);
+}
+
+}  // namespace headlight
