@@ -49,6 +49,16 @@ void read_shard(const std::string& text, Request& request) {
   request.shard = whole_option("--shard's I", std::string(parts[0]), 1, 1, request.shards);
 }
 
+/// In "--animate fox.glb", the value is the input.
+void read_clip(const std::string& value, Request& request) {
+  request.animate = true;
+  if (request.inputs.empty() && request.input_list.empty() && !value.empty()) {
+    request.inputs.push_back(value);
+  } else if (!value.empty()) {
+    request.settings.push_back({"objects.0.animation", parse_argument(value), {"--animate", "", true}});
+  }
+}
+
 void refuse_contradictions(const Request& request) {
   const ReferenceOptions& reference = request.reference;
   if (request.no_timings && !request.timings.empty())
@@ -101,6 +111,8 @@ void add_scene_options(Command& command, Arguments& arguments) {
   command.repeatable("--sweep", "KEY=VALUES", arguments.sweeps,
                      "Add an axis of frames: a,b,c or FROM:TO:COUNT or FROM:TO:COUNT:log");
   command.option("--turntable", "N", arguments.turntable, "Add an axis of N azimuths round the full circle");
+  command.optional_value("--animate", "CLIP", arguments.animate,
+                         "Add an axis of time over a whole clip, at output.fps; by default the file's first");
   command.option("--size", "WxH", arguments.size, "The size of a frame in pixels; one number gives a square");
   command.option("--up", "y|z", arguments.up, "Which axis is up");
 }
@@ -199,6 +211,7 @@ Request make_request(const Arguments& arguments) {
   for (const std::string& text : arguments.sweeps) request.sweeps.push_back(parse_sweep(text));
   if (const int views = whole_option("--turntable", arguments.turntable, 0, 1, limits::frames_per_input))
     request.sweeps.push_back(turntable_sweep(views));
+  if (arguments.animate) read_clip(*arguments.animate, request);
   for (const std::string& folder : arguments.allowed) {
     std::error_code error;
     if (!fs::is_directory(folder, error)) throw bad_input("--allow {}: there is no such folder", folder);

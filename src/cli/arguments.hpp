@@ -21,6 +21,9 @@ class Command {
   void positionals(const std::string& name, std::vector<std::string>& values, const std::string& help);
   void option(const std::string& names, const std::string& value_name, std::string& value,
               const std::string& help);
+  /// One whose value may be left out. `value` is then present, and empty.
+  void optional_value(const std::string& names, const std::string& value_name,
+                      std::optional<std::string>& value, const std::string& help);
   void repeatable(const std::string& names, const std::string& value_name, std::vector<std::string>& values,
                   const std::string& help);
   void flag(const std::string& names, bool& value, const std::string& help);
@@ -34,6 +37,7 @@ struct Arguments {
   Request request;  // the options that need no converting go straight here
   std::vector<std::string> settings, sweeps, allowed;
   std::string size, up, turntable, jobs, shard, tolerance, max_percent;
+  std::optional<std::string> animate;
   bool quiet = false;
 };
 

@@ -90,6 +90,15 @@ void Command::option(const std::string& names, const std::string& value_name, st
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
 }
 
+void Command::optional_value(const std::string& names, const std::string& value_name,
+                             std::optional<std::string>& value, const std::string& help) {
+  const auto store = [&value](const CLI::results_t& results) {
+    value = results.back();
+    return true;
+  };
+  command_->add_option(names, store, help)->type_name("[" + value_name + "]")->expected(0, 1)->group(group_);
+}
+
 void Command::repeatable(const std::string& names, const std::string& value_name,
                          std::vector<std::string>& values, const std::string& help) {
   command_->add_option(names, values, help + ". Repeatable")

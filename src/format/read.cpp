@@ -6,6 +6,11 @@
 namespace headlight {
 namespace {
 
+void read_over(Document& document, const Json& json, const Place& top) {
+  for (const auto& entry : json.items()) keep_under_pbr_off(document, entry.key());
+  read_tree(json, document, top);
+}
+
 void read_with_ancestors(Document& document, const std::string& path) {
   const bool piped = path == "-";
   const Origin origin{piped ? "standard input" : path, piped ? "" : fs::path(path).parent_path().string()};
@@ -34,7 +39,7 @@ void read_with_ancestors(Document& document, const std::string& path) {
     }
     read_with_ancestors(document, parent.path);
   }
-  read_tree(json, document, Place{.origin = origin, .null_resets = patches});
+  read_over(document, json, Place{.origin = origin, .null_resets = patches});
   document.extends.reset();
 }
 
@@ -46,8 +51,14 @@ Document read_document(const std::string& path) {
   return document;
 }
 
+void keep_under_pbr_off(Document& document, std::string_view key) {
+  if (!document.under_pbr) return;
+  std::erase_if(document.under_pbr->pairs,
+                [&](const auto& pair) { return split(pair.first, '.')[0] == split(key, '.')[0]; });
+}
+
 void patch_document(Document& document, std::string_view text, const Origin& origin) {
-  read_tree(parse_json(text, origin.name), document, Place{.origin = origin, .null_resets = true});
+  read_over(document, parse_json(text, origin.name), Place{.origin = origin, .null_resets = true});
 }
 
 }  // namespace headlight

@@ -18,4 +18,7 @@ std::optional<std::string> key_for_word(std::string_view word);
 /// key to every top-level object. null restores the default.
 void set_by_key(Scene& scene, std::string_view key, const Json& value, const Origin& origin);
 
+/// Drops the entries of under_pbr that share their top-level key with `key`, which someone else has set.
+void keep_under_pbr_off(Document& document, std::string_view key);
+
 }  // namespace headlight

@@ -99,6 +99,14 @@ RawAsset read_raw_asset(const MeshFile& file) {
   return asset;
 }
 
+RawAsset read_raw_asset(const std::string& path, const std::vector<fs::path>& allowed_folders) {
+  require_mesh_file(path);
+  RawAsset asset;
+  Companions companions(path, allowed_folders);
+  use_regular_file(path, [&](std::string_view bytes) { asset = read_raw_asset({path, bytes, companions}); });
+  return asset;
+}
+
 PosableAsset read_asset(const MeshFile& file, const NormalOptions& normals) {
   RawAsset raw = read_raw_asset(file);
   const std::size_t first = raw.placements->front().mesh;

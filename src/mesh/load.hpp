@@ -12,6 +12,8 @@ RawAsset raw_shape(Shape shape, std::optional<int> segments);
 /// only finite vertices.
 RawAsset read_raw_asset(const MeshFile& file);
 
+RawAsset read_raw_asset(const std::string& path, const std::vector<fs::path>& allowed_folders);
+
 PosableAsset read_asset(const MeshFile& file, const NormalOptions& normals);
 
 /// The files that read_asset() would find, without reading the geometry where the format allows that.

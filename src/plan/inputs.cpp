@@ -4,12 +4,14 @@
 #include <array>
 #include <set>
 
+#include <utility>
 #include "base/input_file.hpp"
 #include "base/shared_cache.hpp"
 #include "base/text.hpp"
 #include "format/read.hpp"
 #include "mesh/load.hpp"
 #include "mesh/shapes.hpp"
+#include "plan/clip_axis.hpp"
 #include "plan/preview.hpp"
 #include "plan/unread_axes.hpp"
 #include "scene/validate.hpp"
@@ -123,16 +125,38 @@ std::vector<std::string> idle_options(const SweptScene& swept, const Request& re
   return warnings;
 }
 
-std::shared_ptr<const SweptScene> make_swept_scene(Document document, const Request& request) {
+/// A sweep of lighting models is a comparison, so all its frames keep the same lights.
+void apply_under_pbr(Document& document, const std::vector<Axis>& axes) {
+  bool applies = document.under_pbr &&
+                 declarations_of(with_auto_settled<Scene>(document).lighting_model).physically_based;
+  for (const Axis& axis : axes) {
+    for (std::size_t step = 0; applies && step < axis.steps.size(); ++step) {
+      for (const auto& setting : axis.steps[step].settings.pairs) {
+        keep_under_pbr_off(document, setting.first);
+        applies = applies && setting.first != "lighting_model";
+      }
+    }
+  }
+  const std::optional<Settings> settings = std::exchange(document.under_pbr, std::nullopt);
+  if (!applies) return;
+  for (const auto& [key, value] : settings->pairs) set_by_key(document, key, *value, settings->origin);
+}
+
+/// `mesh` is the path that the placeholder stands for, where the scene is for one input alone.
+std::shared_ptr<const SweptScene> make_swept_scene(Document document, const Request& request,
+                                                   const std::string& mesh = "") {
   if (request.grid && !document.output.size) document.output.size.set({request.cell_size});
   for (const Setting& setting : request.settings) {
-    if (setting.key == "sweep") {
-      patch_document(document, fmt::format(R"({{"sweep": {}}})", json_text(*setting.value)), {"-D", ""});
+    if (setting.key == "sweep" || setting.key == "under_pbr") {
+      patch_document(document, fmt::format(R"({{"{}": {}}})", setting.key, json_text(*setting.value)),
+                     {"-D", ""});
     } else {
+      keep_under_pbr_off(document, setting.key);
       set_by_key(document, setting.key, *setting.value, setting.origin);
     }
   }
   for (const Sweep& sweep : request.sweeps) add_sweep(document.sweep, sweep);
+  if (request.animate) add_clip_axis(document, mesh.empty() ? first_mesh_path(document) : mesh, request);
   if (request.grid && document.sweep.empty() && request.inputs.size() == 1) {
     const bool pbr = declarations_of(with_auto_settled<Scene>(document).lighting_model).physically_based;
     for (const char* axis : pbr ? std::array{"metallic=0:1:5", "roughness=0.1:1:7"}
@@ -143,6 +167,7 @@ std::shared_ptr<const SweptScene> make_swept_scene(Document document, const Requ
   }
   auto swept = std::make_shared<SweptScene>();
   swept->axes = expand(document.sweep);
+  apply_under_pbr(document, swept->axes);
   for (const Axis& axis : swept->axes) swept->frames *= axis.steps.size();
   swept->pattern =
       request.output.empty() && document.output.path ? document.output.path->text : request.output;
@@ -165,7 +190,7 @@ class InputResolver {
         throw bad_input("{}: --scene is for mesh inputs, and this is a scene; use \"extends\" in it",
                         argument);
       }
-      const auto swept = input.mesh ? scene_for_meshes(extension_of(argument))
+      const auto swept = input.mesh ? scene_for_mesh(argument, *input.mesh)
                                     : make_swept_scene(read_document(argument), request_);
       if (const Shape* shape = input.mesh ? std::get_if<Shape>(&*input.mesh) : nullptr) {
         count_shape(*shape, swept->document.objects[0].segments);
@@ -194,13 +219,17 @@ class InputResolver {
     return FilePath{argument};
   }
 
-  std::shared_ptr<const SweptScene> scene_for_meshes(const std::string& extension) {
-    const auto make = [this, extension] {
+  std::shared_ptr<const SweptScene> scene_for_mesh(const std::string& argument, const MeshSource& mesh) {
+    const std::string extension = extension_of(argument);
+    const auto make = [this, extension](const std::string& path = "") {
       Document document = mesh_scene_.get();
       if (document.objects.empty()) document.objects.emplace_back();
       document.objects[0].mesh = FilePath{std::string(stand_in) + extension};
-      return make_swept_scene(std::move(document), request_);
+      return make_swept_scene(std::move(document), request_, path);
     };
+    if (request_.animate && std::holds_alternative<Shape>(mesh))
+      throw bad_input("--animate: {} is a shape, and has no clips", argument);
+    if (request_.animate) return make(argument);  // each file's clip has a length of its own
     return scenes_.try_emplace(extension, make).first->second.get();
   }
 

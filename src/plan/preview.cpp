@@ -2,9 +2,11 @@
 
 #include <set>
 
+#include <algorithm>
 #include "base/embedded.hpp"
 #include "base/text.hpp"
 #include "format/read.hpp"
+#include "mesh/load.hpp"
 
 namespace headlight {
 namespace {
@@ -22,6 +24,17 @@ void make_way_for(std::string_view key, const std::vector<Light>& render_lights,
   }
 }
 
+/// A study gets lights that leave room for highlights. A contact sheet, a sheet of differences from a
+/// rendered image, and a sheet of a glTF's own materials or poses must show what render would.
+bool is_classic_study(const Request& request, const std::set<std::string>& keys) {
+  if (!request.grid || !request.against.empty()) return false;
+  if (request.sweeps.empty() && !request.animate) return request.inputs.size() == 1;
+  constexpr std::array classic_keys{"ks", "ks_map", "shininess", "lighting_model", "shading_frequency"};
+  return std::ranges::any_of(classic_keys, [&](const char* key) { return keys.contains(key); }) ||
+         !std::ranges::all_of(request.inputs,
+                              [](const std::string& input) { return conventions_of(input).pbr; });
+}
+
 }  // namespace
 
 Document preview_document(const Request& request) {
@@ -31,14 +44,12 @@ Document preview_document(const Request& request) {
   };
   apply("configs/preview.json");
   const std::vector<Light> render_lights = document.lights;
-  // A sweep gets lights that leave room for highlights. A contact sheet, or a sheet of differences from a
-  // rendered image, must show what render would.
-  if (request.grid && request.against.empty() && (request.inputs.size() == 1 || !request.sweeps.empty()))
-    apply("configs/preview-grid.json");
   std::set<std::string> keys;
   for (const Setting& setting : request.settings) keys.insert(setting.key);
   for (const Sweep& sweep : request.sweeps) keys.insert(sweep.key->items[0]);
-  if (keys.contains("camera.position") || keys.contains("camera.pose")) apply("configs/preview-own-eye.json");
+  if (is_classic_study(request, keys)) apply("configs/preview-grid.json");
+  if (keys.contains("camera.position") || keys.contains("camera.pose") || keys.contains("camera.from_file"))
+    apply("configs/preview-own-eye.json");
   for (const std::string& key : keys) make_way_for(key, render_lights, document.lights);
   document.extends.reset();
   return document;

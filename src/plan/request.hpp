@@ -21,6 +21,7 @@ struct Request {
   std::string scene;
   std::vector<Setting> settings;
   std::vector<Sweep> sweeps;
+  bool animate = false;
   std::vector<std::filesystem::path> allowed_folders;  // from --allow, with their links resolved
 
   std::string output;

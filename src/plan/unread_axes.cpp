@@ -20,7 +20,7 @@ bool may_act(std::string_view key, const ModelSource& model) {
     return model.reads("light.ambient") || model.reads("light.diffuse") || model.reads("light.specular");
   const InputSet fed =
       inputs_where([&](const MaterialInput& input) { return input.key == last || input.map.key == last; });
-  return fed == 0 || (fed & (model.inputs() | ~inputs_read_by(Reader::model))) != 0;
+  return fed == 0 || last == "transmission" || (fed & (model.inputs() | ~inputs_read_by(Reader::model))) != 0;
 }
 
 }  // namespace

@@ -25,17 +25,6 @@ void list_textures(const RawAsset& asset, MeshInfo& info) {
   for (const Material& material : asset.materials) for_each_map(material, add);
 }
 
-RawAsset read_input(const std::string& input, const std::vector<fs::path>& allowed_folders) {
-  if (const std::optional<Shape> shape = shape_named(input)) return raw_shape(*shape, std::nullopt);
-  require_mesh_file(input);
-  RawAsset asset;
-  Companions companions(input, allowed_folders);
-  use_regular_file(input, [&](std::string_view bytes) {
-    asset = read_raw_asset({input, bytes, companions});
-  });
-  return asset;
-}
-
 }  // namespace
 
 MeshInfo inspect_mesh(const std::string& input, const std::vector<fs::path>& allowed_folders) {
@@ -43,7 +32,8 @@ MeshInfo inspect_mesh(const std::string& input, const std::vector<fs::path>& all
                              : is_mesh_path(input) ? extension_of(input).substr(1)
                                                    : "";
   try {
-    const RawAsset asset = read_input(input, allowed_folders);
+    const std::optional<Shape> shape = shape_named(input);
+    const RawAsset asset = shape ? raw_shape(*shape, std::nullopt) : read_raw_asset(input, allowed_folders);
     MeshInfo info{input, format, std::nullopt, summarise(asset), asset.unit};
     info.warnings = asset.warnings;
     list_textures(asset, info);
