@@ -40,17 +40,16 @@ def glsl(vector):
 @pytest.mark.parametrize("look", LOOKS)
 def test_a_matte_surface_gathers_the_sky_by_the_cosine(headlight, look):
     expected = weighted_sky(np.maximum(DIRECTIONS @ look, 0))
-    assert largest_difference(drawn(headlight, f"diffuse_environment({glsl(look)})"), expected) <= 6
+    assert largest_difference(drawn(headlight, f"diffuse_environment({glsl(look)})"), expected) <= 1.5
 
 
 @pytest.mark.parametrize("look", LOOKS)
-@pytest.mark.parametrize("roughness", [0.2, 0.35, 0.5, 0.75, 1])
+@pytest.mark.parametrize("roughness", [0.1, 0.2, 0.35, 0.5, 0.75, 1])
 def test_a_rough_surface_gathers_the_sky_by_the_ggx_lobe(headlight, look, roughness):
-    """Six bands of 64 samples are least exact on the sun itself, where docs/lighting.md gives their error."""
     found = drawn(headlight, f"blurred_environment({glsl(look)}, {roughness})")
     errors = [largest_difference(found, weighted_sky(ggx_weights(look, roughness * factor))) for factor in (1, 0.5, 2)]
-    assert errors[0] <= (11 if look is SUN else 6)
-    assert look is not SUN or errors[0] < min(errors[1:])  # so a lobe for half or twice the roughness fails
+    assert errors[0] <= 4
+    assert look is not SUN or roughness < 0.2 or errors[0] < min(errors[1:])  # so a lobe for half or twice the roughness fails
 
 
 def test_a_white_dielectric_gives_back_all_that_an_even_sky_sends(headlight):

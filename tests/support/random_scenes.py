@@ -5,7 +5,8 @@ from support.program import ROOT, unit
 # Where a key of each definition is set. A material's bare key goes to every object.
 PREFIXES = {"scene": "", "camera": "camera.", "light": "lights.0.", "material": "", "object": "objects.0.",
             "output": "output."}
-NOT_OF_A_FRAME = {"$schema", "format", "extends", "sweep", "grid", "output.path", "output.fps"}
+NOT_OF_A_FRAME = {"$schema", "format", "extends", "under_pbr", "sweep", "grid", "output.path", "output.fps"}
+NAMES_IN_A_FILE = {"camera.from_file", "objects.0.variant", "objects.0.animation"}  # see test_animation.py
 INCLUDES_PBR = """#define shade base
 #include "models/pbr.glsl"
 #undef shade
@@ -71,7 +72,7 @@ class Keys:
         self.definitions = {"scene": schema, **schema["$defs"]}
         self.schemas = {prefix + key: row for name, prefix in PREFIXES.items()
                         for key, row in self.definitions[name]["properties"].items()
-                        if prefix + key not in NOT_OF_A_FRAME and not self.only_holds_keys(row)}
+                        if prefix + key not in NOT_OF_A_FRAME | NAMES_IN_A_FILE and not self.only_holds_keys(row)}
 
     def only_holds_keys(self, row):
         """The camera, a list of lights, and the like: the keys inside them are swept themselves."""
