@@ -24,7 +24,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
   add_compile_options(-Wno-restrict)
 endif()
 
-file(GLOB_RECURSE built_in CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} shaders/* configs/preview*.json)
+file(GLOB_RECURSE built_in CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} shaders/* configs/preview*.json
+  configs/showcase.json configs/drawing.json)
 embed_files(embedded.cpp ${built_in} src/report/report.html font=${HEADLIGHT_FONT})
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)

@@ -17,7 +17,7 @@ find_file(HEADLIGHT_FONT DejaVuSans.ttf PATHS /usr/share/fonts/truetype/dejavu R
 find_library(draco_library NAMES libdraco.a draco REQUIRED)
 find_library(gif_library NAMES libgif.a gif REQUIRED)
 find_library(turbojpeg_library NAMES libturbojpeg.a turbojpeg REQUIRED)
-pkg_check_modules(webp REQUIRED libwebp)
+pkg_check_modules(webp REQUIRED libwebpdemux)
 list(REMOVE_ITEM webp_STATIC_LIBRARIES m pthread)
 list(TRANSFORM webp_STATIC_LIBRARIES REPLACE ".+" "-l:lib\\0.a")
 

@@ -13,8 +13,7 @@ void main() {
   o_color = vec4(stored(tone_mapped(light.rgb / max(light.a, 1e-9))), light.a);
 #else
   // As far as the background shows, what tone mapping takes from it is given back. So it stays as typed.
-  vec3 background = unstored(u_background.rgb);
-  float shown = 1.0 - light.a;
-  o_color = vec4(stored(tone_mapped(light.rgb + shown * background) + shown * (background - tone_mapped(background))), 1);
+  vec3 shown = (1.0 - light.a) * unstored(u_background.rgb);
+  o_color = vec4(stored(tone_mapped(light.rgb + shown) + shown - tone_mapped(shown)), 1);
 #endif
 }

@@ -2,6 +2,11 @@
 
 #include "b_spline.glsl"
 
+// Of the point that is being lit. All of the environment's light is scaled by it.
+float visible_sky_share = 1.0;
+
+float environment_strength() { return visible_sky_share * frame_environment_intensity(); }
+
 // The middle of the image is -Z, and its first row +Y.
 vec2 equirectangular(vec3 d) {
   return vec2(0.5 + atan(d.x, -d.z + 1e-20) / (2.0 * PI), atan(length(d.xz), d.y) / PI);
@@ -16,7 +21,7 @@ vec3 environment_at(vec3 d) { return textureLod(u_environment, equirectangular(d
 #endif
 
 #ifdef ENVIRONMENT
-vec3 environment(vec3 direction) { return frame_environment_intensity() * environment_at(frame_to_environment() * direction); }
+vec3 environment(vec3 direction) { return environment_strength() * environment_at(frame_to_environment() * direction); }
 #else
 vec3 environment(vec3 direction) { return vec3(0); }
 #endif
@@ -66,12 +71,12 @@ vec3 blurred_environment(vec3 direction, float roughness) {
   float levels = clamp(roughness, 0.0, 1.0) * float(ROUGH_LEVELS);
   int level = min(int(levels), ROUGH_LEVELS - 1);
   float share = levels - float(level);
-  return frame_environment_intensity() *
+  return environment_strength() *
          mix(prefiltered_level(place, level), prefiltered_level(place, level + 1), level == 0 ? share * share : share);
 }
 
 // What a white matte surface with this normal reflects of it.
-vec3 diffuse_environment(vec3 n) { return frame_environment_intensity() * prefiltered_level(octahedral_place(n), ROUGH_LEVELS); }
+vec3 diffuse_environment(vec3 n) { return environment_strength() * prefiltered_level(octahedral_place(n), ROUGH_LEVELS); }
 #elif defined(MODEL_READS_ENVIRONMENT)
 vec3 blurred_environment(vec3 direction, float roughness) { return vec3(0); }
 vec3 diffuse_environment(vec3 n) { return vec3(0); }

@@ -1,5 +1,5 @@
 // The planes of a G-buffer. The first holds the position and the material's number, and the second the normal
-// and whether the sample is on an edge. Then come the channels of the maps, four in a plane.
+// and the share of the sky, or -1 on an edge. Then come the channels of the maps, four in a plane.
 // render/passes/geometry.cpp counts them in the same way.
 const int FIRST_MAP_PLANE = 2;
 const int SHADOW_PLANE = FIRST_MAP_PLANE + MAP_PLANES;

@@ -17,11 +17,12 @@ struct Point {
   Texels texels;
   vec4 visibility;  // of each light that casts shadows
   float edge;       // 1 on a face's outline
+  float sky;        // the share of it that ambient occlusion leaves
   vec2 uv;
 };
 
 Point plain_point(vec3 position, vec3 normal) {
-  return Point(position, normal, normal, vec4(1, 0, 0, 1), white_texels(), vec4(1), 0.0, vec2(0));
+  return Point(position, normal, normal, vec4(1, 0, 0, 1), white_texels(), vec4(1), 0.0, 1.0, vec2(0));
 }
 
 // The light that a point reflects. Each shadowed light's share stays apart until its visibility is known.
@@ -84,7 +85,7 @@ Terms shine(Surface surface, vec3 position, vec4 rows[LIGHT_ROWS], int kind, boo
     float cosine = dot(-l, rows[4].xyz);
     strength *= cosine >= rows[4].w ? power(cosine, rows[0].w) : 0.0;
   }
-  Terms t = shade(surface, Light(false, l, has_ambient ? rows[1].rgb : vec3(0), rows[2].rgb, rows[3].rgb));
+  Terms t = shade(surface, Light(false, l, has_ambient ? visible_sky_share * rows[1].rgb : vec3(0), rows[2].rgb, rows[3].rgb));
   return Terms(strength * t.ambient, strength * t.diffuse, strength * t.specular);
 }
 
@@ -106,9 +107,10 @@ void add(inout Reflected sum, Terms terms, int shadow) {
 
 Reflected reflect_lights(Point point, Material material) {
   Surface surface = surface_at(point, material);
+  visible_sky_share = point.sky;
   Reflected sum;
   sum.matte = sum.glossy = vec3(0);
-  add(sum, shade(surface, Light(true, surface.n, frame_ambient(), vec3(0), vec3(0))), -1);
+  add(sum, shade(surface, Light(true, surface.n, point.sky * frame_ambient(), vec3(0), vec3(0))), -1);
   // A generated macro gives each range of alike lights, since llvmpipe would run every kind's code for every light.
 #define ADD_LIGHTS(first, end, kind, attenuated, has_ambient, shadow) \
   for (int i = first; i < end; ++i) \
@@ -146,6 +148,7 @@ vec3 finish(vec3 color, Point point, Material material) {
   color = mix(color, SHOW_DIFFUSE ? material.kd * point.texels.kd_map.rgb : vec3(0), material.unlit);
 #endif
 #ifdef REFLECTIVE
+  visible_sky_share = point.sky;
   vec3 mirrored = SHOW_SPECULAR ? environment(reflect(-towards_eye(point.position), point.normal)) : vec3(0);
   color = mix(color, mirrored, material.reflectivity);
 #endif

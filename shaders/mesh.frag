@@ -79,6 +79,9 @@ Point find_point(Material material, out float opacity) {
   vec3 dx = dFdx(v_outline), dy = dFdy(v_outline);
   point.edge = any(lessThan(v_outline, u_edge_width * sqrt(dx * dx + dy * dy))) ? 1.0 : 0.0;
 #endif
+#ifdef OCCLUDED
+  point.sky = sky_of_surface(v_sky, seen_side() * u_normal_sign > 0.0);
+#endif
 #if SHADOW_COUNT > 0
   point.visibility = visibilities(point.normal);
 #endif
@@ -139,7 +142,7 @@ void write(Point point, Material material, float opacity) {
 layout(location = 0) out vec4 o_gbuffer[GBUFFER_PLANES];
 void write(Point point, Material material, float opacity) {
   o_gbuffer[0] = vec4(point.position, float(u_number));
-  o_gbuffer[1] = vec4(point.normal, point.edge);
+  o_gbuffer[1] = vec4(point.normal, point.edge > 0.5 ? -1.0 : point.sky);
 #define STORE_CHANNEL(member, index, axis) o_gbuffer[FIRST_MAP_PLANE + index].axis = point.member;
   FOR_EACH_GBUFFER_CHANNEL(STORE_CHANNEL)
 #if SHADOW_COUNT > 0

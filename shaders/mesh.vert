@@ -11,10 +11,12 @@ layout(location = 4) in vec4 a_color;
 layout(location = 5) in vec4 a_tangent;
 layout(location = 6) in vec3 a_centre;
 layout(location = 7) in vec3 a_outline;
+layout(location = 8) in vec3 a_sky;
 
 uniform mat4 u_to_clip;
 uniform mat4 u_to_view;
 uniform mat3 u_normal_to_view;  // negated for a draw of back faces
+uniform float u_normal_sign;    // -1 for those too
 uniform float u_handedness;     // -1 under a mirroring transform
 
 uniform vec4 u_uv_rows[max(2 * MAP_COUNT, 1)];  // each map's u and v as (factor of u, factor of v, offset, set)
@@ -52,6 +54,10 @@ void main() {
 #ifdef TANGENTS
   vec3 tangent = a_tangent.xyz == vec3(0) ? cross(vec3(1e-4, 1, 0), a_normal) : a_tangent.xyz;
   point.tangent = v_tangent = vec4(unit(mat3(u_to_view) * tangent), a_tangent.w * u_handedness);
+#endif
+#ifdef OCCLUDED
+  v_sky = a_sky;
+  point.sky = sky_of_surface(a_sky, u_normal_sign > 0.0);
 #endif
 #ifdef EDGES
   v_outline = a_outline;

@@ -22,7 +22,10 @@ void main() {
   vec4 normal_edge = plane(u_gbuffer[1]);
   Point point = plain_point(position_material.xyz, normal_edge.xyz);
 #ifdef EDGES
-  point.edge = normal_edge.w;
+  point.edge = normal_edge.w < 0.0 ? 1.0 : 0.0;
+#endif
+#ifdef OCCLUDED
+  point.sky = normal_edge.w;
 #endif
 #define LOAD_CHANNEL(member, index, axis) point.member = plane(u_gbuffer[FIRST_MAP_PLANE + index]).axis;
   FOR_EACH_GBUFFER_CHANNEL(LOAD_CHANNEL)

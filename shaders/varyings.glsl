@@ -29,6 +29,10 @@ VARYING vec3 v_in_light[SHADOW_COUNT];  // the position, in each shadow map's sp
 #ifdef TANGENTS
 VARYING vec4 v_tangent;
 #endif
+#ifdef OCCLUDED
+#include "occlusion.glsl"
+VARYING vec3 v_sky;
+#endif
 #ifdef EDGES
 VARYING vec3 v_outline;
 #endif

@@ -23,13 +23,23 @@ Setting size_setting(const std::string& text) {
           {"--size", "", true}};
 }
 
+Setting up_setting(const std::string& text) {
+  const std::size_t axis = std::string_view("xXyYzZ").find(text.back());
+  if (axis == std::string_view::npos || text.size() > 2 ||
+      (text.size() == 2 && text[0] != '+' && text[0] != '-'))
+    throw bad_input("--up {}: expected x, y or z, with or without a sign", text);
+  glm::ivec3 up(0);
+  up[static_cast<int>(axis / 2)] = text[0] == '-' ? -1 : 1;
+  return {"camera.up", parse_argument(fmt::format("[{},{},{}]", up.x, up.y, up.z)), {"--up", "", true}};
+}
+
 std::vector<Setting> settings_of(const Arguments& arguments) {
   std::vector<Setting> settings;
   if (!arguments.size.empty()) settings.push_back(size_setting(arguments.size));
-  if (const std::string up = lower_case(arguments.up); !up.empty()) {
-    if (up != "y" && up != "z") throw bad_input("--up {}: expected y or z", arguments.up);
-    settings.push_back({"camera.up", parse_argument(up == "y" ? "[0,1,0]" : "[0,0,1]"), {"--up", "", true}});
-  }
+  if (!arguments.up.empty()) settings.push_back(up_setting(arguments.up));
+  if (!arguments.background.empty())
+    settings.push_back(
+        {"output.background", parse_argument(arguments.background), {"--background", "", true}});
   for (const std::string& text : arguments.settings) {
     const std::size_t equals = text.find('=');
     if (equals == 0 || equals == std::string::npos)
@@ -103,8 +113,9 @@ void add_scene_options(Command& command, Arguments& arguments) {
       ".3ds), a folder of meshes, or a shape (sphere, cube, plane, cylinder, torus, knot)");
   command.group("Scene");
   add_file_options(command, arguments);
-  command.option("--scene", "FILE", arguments.request.scene,
-                 "Show meshes and shapes as the first object of this scene, instead of the built-in preview");
+  command.option("--scene", "SCENE", arguments.request.scene,
+                 "Show meshes and shapes as the first object of this scene: a file, or the built-in preview "
+                 "(default), showcase or drawing");
   command.repeatable("-D,--set", "KEY=VALUE", arguments.settings,
                      "Set a key of the scene, such as camera.fov=30 or ks=0.5. VALUE is JSON, or else a "
                      "string. \"headlight schema\" lists the keys");
@@ -114,16 +125,20 @@ void add_scene_options(Command& command, Arguments& arguments) {
   command.optional_value("--animate", "CLIP", arguments.animate,
                          "Add an axis of time over a whole clip, at output.fps; by default the file's first");
   command.option("--size", "WxH", arguments.size, "The size of a frame in pixels; one number gives a square");
-  command.option("--up", "y|z", arguments.up, "Which axis is up");
+  command.option("--background", "COLOUR", arguments.background,
+                 "white, black, #rrggbb, transparent or environment");
+  command.option("--up", "AXIS", arguments.up, "Which axis is up: x, y or z, or -x and so on");
+  command.flag("--same-camera", arguments.request.same_camera,
+               "Fit the camera to all inputs together, so that they share a scale and a place");
 }
 
 void add_output_options(Command& command, Arguments& arguments, bool with_cells) {
   Request& request = arguments.request;
   command.group("Output");
-  command.option(
-      "-o,--output", "TEMPLATE", request.output,
-      "A .png, .jpg or .gif, or - for a PNG on standard output. It may hold {name}, {path}, {ext}, "
-      "{index} and an axis's name, such as {ks}");
+  command.option("-o,--output", "TEMPLATE", request.output,
+                 "A .png, .jpg, .webp, .gif or .npy, or - for a PNG on standard output. It may hold {name}, "
+                 "{path}, {ext}, "
+                 "{index} and an axis's name, such as {ks}");
   if (with_cells) {
     command.option("--cells", "TEMPLATE", request.cells, "Also write each cell as an image of its own");
     command.option("--against", "IMAGE", request.against,

@@ -36,7 +36,7 @@ class Command {
 struct Arguments {
   Request request;  // the options that need no converting go straight here
   std::vector<std::string> settings, sweeps, allowed;
-  std::string size, up, turntable, jobs, shard, tolerance, max_percent;
+  std::string size, up, background, turntable, jobs, shard, tolerance, max_percent;
   std::optional<std::string> animate;
   bool quiet = false;
 };

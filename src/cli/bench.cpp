@@ -7,6 +7,7 @@
 #include "plan/guard.hpp"
 #include "report/report.hpp"
 #include "run/run.hpp"
+#include "run/same_camera.hpp"
 
 namespace headlight {
 namespace {
@@ -40,7 +41,7 @@ std::string table_of(const Report& report) {
 }
 
 ExitStatus bench(const Arguments& arguments, int runs) {
-  Plan plan = make_plan(make_request(arguments));
+  Plan plan = make_framed_plan(make_request(arguments));
   protect_from_records(plan);
   Console console(arguments.quiet);
   catch_interrupts();

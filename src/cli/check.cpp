@@ -3,6 +3,7 @@
 #include "cli/console.hpp"
 #include "format/write.hpp"
 #include "run/run.hpp"
+#include "run/same_camera.hpp"
 
 namespace headlight {
 namespace {
@@ -17,7 +18,7 @@ std::vector<std::string> files_to_write(const Plan& plan) {
 }
 
 ExitStatus check(const Arguments& arguments, bool print) {
-  Plan plan = make_plan(make_request(arguments));
+  Plan plan = make_framed_plan(make_request(arguments));
   if (print && plan.inputs.size() > 1) throw bad_input("--print takes one input, since it prints one scene");
   Console console(arguments.quiet);
   const RunResult result = check_plan(plan, !print, console.observer());

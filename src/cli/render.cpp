@@ -9,6 +9,7 @@
 #include "cli/records.hpp"
 #include "image/difference_sheet.hpp"
 #include "run/run.hpp"
+#include "run/same_camera.hpp"
 
 namespace headlight {
 namespace {
@@ -52,7 +53,7 @@ void summarise(Console& console, const Plan& plan, const RunResult& result) {
 ExitStatus render(const Arguments& arguments) {
   if (!arguments.request.reference.diff_folder.empty() && arguments.request.reference.folder.empty())
     throw bad_input("--diff needs --reference DIR");
-  Plan plan = make_plan(make_request(arguments));
+  Plan plan = make_framed_plan(make_request(arguments));
   Console console(arguments.quiet);
   catch_interrupts();
   RenderWorkers workers(plan.request.device);

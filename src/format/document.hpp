@@ -46,16 +46,23 @@ struct Sweep {
   Origin origin;
 };
 
+/// Each is the file of its name in configs/.
+enum class BuiltInScene { preview, showcase, drawing };
+using SceneSource = std::variant<BuiltInScene, FilePath>;
+
 struct Document : Scene {
   std::string schema;
   int format = scene_format_version;
-  std::optional<FilePath> extends;
+  std::optional<SceneSource> extends;
   std::optional<Settings> under_pbr;
   std::vector<Sweep> sweep;
-  std::vector<std::string> sources;  // the scene files that were read
+  std::vector<std::string> sources;       // the scene files that were read
+  std::optional<Camera> built_in_camera;  // as the built-in scene that this one extends left it
 };
 
 // clang-format off
+template <> inline constexpr std::array words<BuiltInScene>{"preview", "showcase", "drawing"};
+
 template <> struct Table<SweepRange> {
   static constexpr std::string_view name = "range";
   static constexpr std::tuple rows{
@@ -88,7 +95,7 @@ template <> struct Table<Document> {
     std::tuple{
       field("$schema", &Document::schema, "For editors; headlight does not read it."),
       field("format", &Document::format, "The version of the scene format.", {1, scene_format_version}),
-      field("extends", &Document::extends, "A scene that this one patches (RFC 7396): objects merge, lists are replaced, null restores the default.")},
+      field("extends", &Document::extends, "A built-in scene or a file, which this one patches (RFC 7396): objects merge, lists are replaced, null restores the default.")},
     Table<Scene>::rows,
     std::tuple{
       field("under_pbr", &Document::under_pbr, "Keys and values, as for -D, that are set if the lighting model is physically based and is not swept. One is dropped when an extending scene, -D or a sweep sets its top-level key."),

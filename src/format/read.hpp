@@ -6,7 +6,10 @@
 namespace headlight {
 
 /// Reads the file ("-" is standard input) and those that it extends.
-Document read_document(const std::string& path);
+Document read_document(const SceneSource& source);
+
+/// A built-in scene's name stands for that, unless there is a file at `path`, where the name would lead.
+SceneSource scene_named(const std::string& name, const std::string& path);
 
 /// Reads `text` over `document`, as a file that extends it would be.
 void patch_document(Document& document, std::string_view text, const Origin& origin);
@@ -18,7 +21,8 @@ std::optional<std::string> key_for_word(std::string_view word);
 /// key to every top-level object. null restores the default.
 void set_by_key(Scene& scene, std::string_view key, const Json& value, const Origin& origin);
 
-/// Drops the entries of under_pbr that share their top-level key with `key`, which someone else has set.
-void keep_under_pbr_off(Document& document, std::string_view key);
+/// Call it before `key` is set over the document. It drops what the document chose for want of that key: the
+/// entries of under_pbr with the same top-level key, and a built-in scene's view if the key places the eye.
+void make_way_for(Document& document, std::string_view key, const Json& value);
 
 }  // namespace headlight

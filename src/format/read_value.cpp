@@ -7,6 +7,7 @@
 #include "base/error.hpp"
 #include "base/input_file.hpp"
 #include "base/text.hpp"
+#include "format/read.hpp"
 
 namespace headlight {
 namespace {
@@ -101,10 +102,11 @@ void read_value(const Json& json, Color& value, const Place& place) {
   } else if (json.is_array() && json.size() == 3) {
     read_value(json, value.value, place);
   } else {
-    const std::string text = json.is_string() ? lower_case(json.get<std::string>()) : "";
+    std::string text = json.is_string() ? lower_case(json.get<std::string>()) : "";
+    if (text == "white" || text == "black") text = text == "white" ? "#ffffff" : "#000000";
     if (text.size() != 7 || text[0] != '#' ||
         text.find_first_not_of("0123456789abcdef", 1) != std::string::npos) {
-      place.expected("a colour: a number, [r, g, b] or \"#rrggbb\"", json);
+      place.expected("a colour: a number, [r, g, b], \"#rrggbb\", white or black", json);
     }
     for (int i = 0; i < 3; ++i) value.value[i] = std::stoi(text.substr(1 + 2 * i, 2), nullptr, 16) / 255.0;
     value.hex = true;
@@ -132,6 +134,12 @@ void read_value(const Json& json, EnvironmentImage& value, const Place& place) {
           : read_value(json, value.emplace<FilePath>(), place);
 }
 
+void read_value(const Json& json, SceneSource& value, const Place& place) {
+  FilePath file;
+  read_value(json, file, place);
+  value = scene_named(json.get<std::string>(), file.path);
+}
+
 void read_value(const Json& json, NameOrIndex& value, const Place& place) {
   json.is_number_integer() ? read_value(json, value.emplace<int>(), place)
                            : read_value(json, value.emplace<std::string>(), place);
@@ -147,11 +155,12 @@ void read_value(const Json& json, MeshSource& value, const Place& place) {
 }
 
 void read_value(const Json& json, Background& value, const Place& place) {
-  if (!json.is_string() || json.get_ref<const std::string&>().starts_with('#')) {
+  if (!json.is_string() || json.get_ref<const std::string&>().starts_with('#') || json == "white" ||
+      json == "black") {
     return read_value(json, value.emplace<Color>(), place);
   }
   std::vector<std::string> choices = word_list<Backdrop>();
-  choices.emplace_back("#rrggbb");  // only for the message
+  choices.insert(choices.end(), {"white", "black", "#rrggbb"});  // only for the message
   value = static_cast<Backdrop>(read_word(json, choices, place));
 }
 

@@ -36,6 +36,7 @@ void read_value(const Json& json, Color& value, const Place& place);
 void read_value(const Json& json, glm::dmat4& value, const Place& place);
 void read_value(const Json& json, LightingModel& value, const Place& place);
 void read_value(const Json& json, EnvironmentImage& value, const Place& place);
+void read_value(const Json& json, SceneSource& value, const Place& place);
 void read_value(const Json& json, NameOrIndex& value, const Place& place);
 void read_value(const Json& json, UpDirection& value, const Place& place);
 void read_value(const Json& json, MeshSource& value, const Place& place);

@@ -31,7 +31,7 @@ Json number_in(const char* type, const Range& range) {
 
 Json color_in(const Range& range) {
   const Json channel = number_in("number", range);
-  const Json hex = {{"type", "string"}, {"pattern", "^#[0-9a-fA-F]{6}$"}};
+  const Json hex = {{"type", "string"}, {"pattern", "^(#[0-9a-fA-F]{6}|white|black)$"}};
   return {{"title", "colour"}, {"anyOf", Json::array({channel, tuple_of(channel, 3), hex})}};
 }
 

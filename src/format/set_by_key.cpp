@@ -7,6 +7,7 @@
 #include "format/read.hpp"
 #include "format/read_tree.hpp"
 #include "scene/validate.hpp"
+#include "scene/view.hpp"
 
 namespace headlight {
 namespace {
@@ -77,6 +78,12 @@ struct Assignment {
     if constexpr (std::is_same_v<T, Light>) {  // two ways to say one thing, so the later wins
       if (words[0] == "target") owner.direction = Light{}.direction;
       if (words[0] == "direction") owner.target.reset();
+    }
+    if constexpr (std::is_same_v<T, Camera>) {
+      if (words[0] == "azimuth" || words[0] == "elevation") {
+        const glm::dvec2 orbit = orbit_of(owner);
+        std::tie(owner.azimuth, owner.elevation, owner.view) = std::tuple(orbit.x, orbit.y, std::nullopt);
+      }
     }
     if (words.size() == 1) {
       read_member(Json(), owner, words[0], owner_place);  // the default first, so that an object replaces

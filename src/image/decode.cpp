@@ -8,6 +8,7 @@
 #include "base/input_file.hpp"
 #include "base/limits.hpp"
 #include "image/jpeg_decoder.hpp"
+#include "image/npy.hpp"
 #include "image/stb_decoder.hpp"
 #include "image/tiff_decoder.hpp"
 #include "image/webp_decoder.hpp"
@@ -67,9 +68,11 @@ void classify(Texture& texture) {
 ImageFile read_image(const std::string& path) { return decode_image(read_regular_file(path), path); }
 
 ImageFile decode_image(std::string_view bytes, const std::string& path) {
+  if (is_npy_picture(bytes)) return {decode_npy_picture(bytes, path), {}};
   if (const glm::ivec2 size = image_size(bytes, path); std::int64_t{size.x} * size.y > limits::image_pixels)
     throw bad_input("{}: past the limit of 2^28 pixels an image", path);
   if (is_jpeg(bytes)) return {decode_jpeg(bytes, path, 3), {}};
+  if (is_webp(bytes)) return decode_webp_frames(bytes, path);
   if (const ImageReader* reader = reader_for(bytes)) return {reader->decode(bytes, path), {}};
   const StbDecoder decoder(bytes, path);
   // Only a PNG's own header proves that there is no alpha: a tRNS chunk can add it.

@@ -9,8 +9,9 @@
 namespace headlight {
 
 struct ImageFile {
-  Image image;  // RGBA, or RGB where the file has no alpha. A GIF's frames are stacked from top to bottom
-  std::vector<int> durations;  // of a GIF's frames, in milliseconds
+  Image image;  // RGBA, or RGB where the file has no alpha. An animation's frames are stacked from top to
+                // bottom
+  std::vector<int> durations;  // of an animation's frames, in milliseconds
 
   [[nodiscard]] std::size_t frames() const { return std::max<std::size_t>(durations.size(), 1); }
   [[nodiscard]] glm::ivec2 frame_size() const { return image.size() / glm::ivec2(1, frames()); }

@@ -5,6 +5,9 @@
 #include "base/error.hpp"
 #include "base/input_file.hpp"
 #include "image/gif.hpp"
+#include "image/npy.hpp"
+#include "image/webp.hpp"
+#include "image/webp_decoder.hpp"
 
 namespace headlight {
 namespace {
@@ -34,6 +37,8 @@ std::optional<ImageFormat> image_format_of(const std::string& path) {
   if (extension == ".png" || path == "-") return ImageFormat::png;
   if (extension == ".jpg" || extension == ".jpeg") return ImageFormat::jpeg;
   if (extension == ".gif") return ImageFormat::gif;
+  if (extension == ".webp") return ImageFormat::webp;
+  if (extension == ".npy") return ImageFormat::npy;
   return std::nullopt;
 }
 
@@ -42,6 +47,9 @@ void require_encodable(const std::string& path, glm::ivec2 size) {
   if (std::max(size.x, size.y) > longest_jpeg_side && image_format_of(path) == ImageFormat::jpeg)
     throw bad_input("{}: {} x {} is past the limit of 65,500 pixels a side for a JPEG; write a .png", path,
                     size.x, size.y);
+  if (std::max(size.x, size.y) > longest_webp_side && image_format_of(path) == ImageFormat::webp)
+    throw bad_input("{}: {} x {} is past the limit of 16,383 pixels a side for a WebP; write a .png", path,
+                    size.x, size.y);
 }
 
 std::string stamp_comment(std::string_view stamp) { return fmt::format("{}{};", stamp_prefix, stamp); }
@@ -49,6 +57,9 @@ std::string stamp_comment(std::string_view stamp) { return fmt::format("{}{};", 
 std::string encode_image(const Image& image, ImageFormat format, std::string_view stamp) {
   if (format == ImageFormat::png) return encode_png(image, stamp_comment(stamp));
   if (format == ImageFormat::jpeg) return encode_jpeg(image, stamp_comment(stamp));
+  if (format == ImageFormat::webp) return encode_webp(image, stamp_comment(stamp));
+  if (format == ImageFormat::npy)
+    return encode_npy(image) + stamp_comment(stamp);  // NumPy reads no further than the values
   return gif_header(image.size(), stamp_comment(stamp)) + gif_frame(image, 0) + gif_trailer;
 }
 
@@ -56,10 +67,14 @@ std::optional<std::string> read_stamp(const std::string& path) {
   if (!identify_file(path)) return std::nullopt;
   std::optional<std::string> stamp;
   use_regular_file(path, [&](std::string_view bytes) {
-    const std::string_view head = bytes.substr(0, 128);
+    constexpr std::size_t reach = 128;
+    const bool at_end = is_webp(bytes) || is_npy(bytes);
+    const std::string_view head =
+        bytes.substr(at_end ? bytes.size() - std::min(reach, bytes.size()) : 0, reach);
     const std::size_t start = head.find(stamp_prefix);
     if (start == std::string_view::npos) return;
-    const bool whole = bytes.ends_with("IEND\xAE\x42\x60\x82") || bytes.ends_with("\xFF\xD9") ||
+    const bool whole = (at_end && head.find(';', start) != std::string_view::npos) ||
+                       bytes.ends_with("IEND\xAE\x42\x60\x82") || bytes.ends_with("\xFF\xD9") ||
                        bytes.ends_with(std::string{'\0', gif_trailer});
     const std::string_view rest = head.substr(start + stamp_prefix.size());
     stamp = whole ? rest.substr(0, rest.find(';')) : "";

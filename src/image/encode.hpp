@@ -8,7 +8,7 @@
 
 namespace headlight {
 
-enum class ImageFormat { png, jpeg, gif };
+enum class ImageFormat { png, jpeg, gif, webp, npy };
 
 /// By the extension, in any case; "-" is a PNG.
 std::optional<ImageFormat> image_format_of(const std::string& path);
@@ -16,7 +16,7 @@ std::optional<ImageFormat> image_format_of(const std::string& path);
 /// Refuses a size that the path's format cannot hold.
 void require_encodable(const std::string& path, glm::ivec2 size);
 
-/// `stamp` is stored as a comment near the start of the file.
+/// `stamp` is stored as a comment near the start of the file, or at the end of a WebP or an array.
 std::string encode_image(const Image& image, ImageFormat format, std::string_view stamp);
 std::string encode_png(const Image& image, std::string_view comment);
 

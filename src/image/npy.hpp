@@ -1,9 +1,11 @@
-// Two-dimensional NumPy arrays of four-byte values: the NPY format, version 1.0, of numpy.lib.format.
+// Pictures, and two-dimensional arrays of four-byte values, for NumPy: the NPY format, version 1.0, of
+// numpy.lib.format.
 #pragma once
 
 #include <glm/glm.hpp>
 #include <span>
 #include <string>
+#include "image/image.hpp"
 
 namespace headlight {
 
@@ -12,6 +14,15 @@ constexpr std::string_view npy_unsigned = "<u4";
 
 /// `type` is one of the two above.
 std::string encode_npy(std::span<const std::byte> values, glm::ivec2 size, std::string_view type);
+
+/// Bytes, of height x width x channels.
+std::string encode_npy(const Image& image);
+
+bool is_npy(std::string_view bytes);
+
+/// Whether it starts as encode_npy() writes a picture. Messages start with `name`.
+bool is_npy_picture(std::string_view bytes);
+Image decode_npy_picture(std::string_view bytes, const std::string& name);
 
 struct NpyArray {
   std::string type;

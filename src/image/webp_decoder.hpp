@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "image/image.hpp"
+#include "image/decode.hpp"
 
 namespace headlight {
 
@@ -14,7 +14,10 @@ inline bool is_webp(std::string_view bytes) {
 /// From the header alone. In both, messages start with `name`.
 glm::ivec2 webp_size(std::string_view bytes, const std::string& name);
 
-/// As RGBA.
+/// As RGBA. An animation is refused.
 Image decode_webp(std::string_view bytes, const std::string& name);
+
+/// A still image, or all the frames of an animation.
+ImageFile decode_webp_frames(std::string_view bytes, const std::string& name);
 
 }  // namespace headlight

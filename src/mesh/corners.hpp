@@ -6,6 +6,14 @@
 
 namespace headlight {
 
+/// A vertex's value for each of the mesh's indices.
+template <class Value>
+std::vector<Value> at_corners(const Mesh& mesh, const std::vector<Value>& values) {
+  std::vector<Value> result(mesh.indices.size());
+  for (std::size_t i = 0; i < result.size(); ++i) result[i] = values[mesh.indices[i]];
+  return result;
+}
+
 /// What flat shading is evaluated with: the mean of the polygon's corners, and its normal.
 struct FaceValues {
   std::vector<glm::vec3> centres;

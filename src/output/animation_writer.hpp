@@ -1,4 +1,4 @@
-// An animated GIF, written as its frames arrive, so that it is never whole in memory.
+// An animated GIF or WebP, written as its frames arrive, so that it is never whole in memory.
 #pragma once
 
 #include <map>
@@ -21,12 +21,16 @@ class AnimationWriter {
   void commit(const Stamp& stamp);
 
  private:
+  [[nodiscard]] bool is_gif() const;
+  [[nodiscard]] std::string header(std::string_view comment) const;
+
   std::string path_;
   std::mutex mutex_;
   std::optional<OutputFile> file_;
   glm::ivec2 size_{0};
   std::map<std::size_t, std::string> early_frames_;  // encoded, but not next in turn
   std::size_t written_ = 0;
+  std::size_t body_bytes_ = 0;
 };
 
 }  // namespace headlight

@@ -145,7 +145,8 @@ void compare_with_reference(const FilePair& pair, const ReferenceOptions& option
     comparison.problem = fmt::format("the reference {} is missing", pair.expected);
     return;
   }
-  if (extension_of(pair.actual) == ".npy") return compare_arrays(pair, options, comparison);
+  if (extension_of(pair.actual) == ".npy" && !is_npy_picture(read_regular_file(pair.actual)))
+    return compare_arrays(pair, options, comparison);
   if (extension_of(pair.actual) == ".json") return compare_cameras(pair, comparison);
   if (pair.actual != "-" && options.diff_file.empty() &&
       read_regular_file(pair.expected) == read_regular_file(pair.actual) &&

@@ -125,20 +125,27 @@ std::vector<std::string> idle_options(const SweptScene& swept, const Request& re
   return warnings;
 }
 
-/// A sweep of lighting models is a comparison, so all its frames keep the same lights.
-void apply_under_pbr(Document& document, const std::vector<Axis>& axes) {
-  bool applies = document.under_pbr &&
-                 declarations_of(with_auto_settled<Scene>(document).lighting_model).physically_based;
+/// Settles the choices that go by what is swept. A sweep of lighting models is a comparison, so all its
+/// frames keep the same lights. A sweep of views keeps one scale.
+void suit_axes(Document& document, const std::vector<Axis>& axes) {
+  bool one_model = true;
+  bool one_view = true;
   for (const Axis& axis : axes) {
-    for (std::size_t step = 0; applies && step < axis.steps.size(); ++step) {
-      for (const auto& setting : axis.steps[step].settings.pairs) {
-        keep_under_pbr_off(document, setting.first);
-        applies = applies && setting.first != "lighting_model";
+    for (const Step& step : axis.steps) {
+      for (const auto& [key, value] : step.settings.pairs) {
+        make_way_for(document, key, *value);
+        const std::vector<std::string_view> words = split(key, '.');
+        one_model = one_model && key != "lighting_model";
+        one_view = one_view && (words[0] != "camera" || key == "camera.margin") &&
+                   std::ranges::count(words, "rotate") == 0;
       }
     }
   }
+  if (document.camera.fit == Fit::automatic) document.camera.fit = one_view ? Fit::outline : Fit::sphere;
   const std::optional<Settings> settings = std::exchange(document.under_pbr, std::nullopt);
-  if (!applies) return;
+  if (!settings || !one_model ||
+      !declarations_of(with_auto_settled<Scene>(document).lighting_model).physically_based)
+    return;
   for (const auto& [key, value] : settings->pairs) set_by_key(document, key, *value, settings->origin);
 }
 
@@ -151,7 +158,7 @@ std::shared_ptr<const SweptScene> make_swept_scene(Document document, const Requ
       patch_document(document, fmt::format(R"({{"{}": {}}})", setting.key, json_text(*setting.value)),
                      {"-D", ""});
     } else {
-      keep_under_pbr_off(document, setting.key);
+      make_way_for(document, setting.key, *setting.value);
       set_by_key(document, setting.key, *setting.value, setting.origin);
     }
   }
@@ -167,7 +174,7 @@ std::shared_ptr<const SweptScene> make_swept_scene(Document document, const Requ
   }
   auto swept = std::make_shared<SweptScene>();
   swept->axes = expand(document.sweep);
-  apply_under_pbr(document, swept->axes);
+  suit_axes(document, swept->axes);
   for (const Axis& axis : swept->axes) swept->frames *= axis.steps.size();
   swept->pattern =
       request.output.empty() && document.output.path ? document.output.path->text : request.output;
@@ -191,7 +198,7 @@ class InputResolver {
                         argument);
       }
       const auto swept = input.mesh ? scene_for_mesh(argument, *input.mesh)
-                                    : make_swept_scene(read_document(argument), request_);
+                                    : make_swept_scene(read_document(FilePath{argument}), request_);
       if (const Shape* shape = input.mesh ? std::get_if<Shape>(&*input.mesh) : nullptr) {
         count_shape(*shape, swept->document.objects[0].segments);
       }
@@ -234,8 +241,7 @@ class InputResolver {
   }
 
   const Request& request_;
-  Lazy<Document> mesh_scene_{
-      [this] { return request_.scene.empty() ? preview_document(request_) : read_document(request_.scene); }};
+  Lazy<Document> mesh_scene_{[this] { return scene_for_meshes(request_); }};
   std::map<std::string, Lazy<std::shared_ptr<const SweptScene>>> scenes_;  // by extension
 };
 

@@ -9,6 +9,7 @@
 #include "output/layers.hpp"
 #include "plan/planned_images.hpp"
 #include "plan/sheet_design.hpp"
+#include "render/world/framing.hpp"
 
 namespace headlight {
 namespace {
@@ -40,7 +41,14 @@ const Input& Plan::input_of(std::size_t frame) const {
 Scene Plan::scene(std::size_t frame) const {
   const Input& input = input_of(frame);
   if (input.error) throw Error(*input.error);
-  return input.scene(frame - input.first_frame);
+  Scene scene = input.scene(frame - input.first_frame);
+  if (all_outlines.empty() || scene.camera.from_file) return scene;
+  Camera& camera = scene.camera;
+  Camera fitted = explicit_camera(frame_view(camera, all_outlines, round_all, round_all, frame_size(scene)),
+                                  frame_size(scene), camera);
+  std::tie(fitted.near, fitted.far) = std::tie(camera.near, camera.far);
+  camera = fitted;
+  return scene;
 }
 
 std::vector<AxisPosition> Plan::parameters(std::size_t frame) const {

@@ -5,6 +5,7 @@
 
 #include "plan/inputs.hpp"
 #include "plan/output_names.hpp"
+#include "render/world/world.hpp"
 
 namespace headlight {
 
@@ -37,6 +38,8 @@ struct Plan {
   std::shared_ptr<const Image> against;  // with --against
   std::string timings;                   // empty for none
   std::string hash;
+  std::vector<PlacedMesh> all_outlines;  // with --same-camera: what every frame is fitted to
+  Sphere round_all;
 
   [[nodiscard]] std::span<const PlannedImage> shard_images() const {
     return std::span(images).subspan(first_image, end_image - first_image);

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include <algorithm>
 #include "base/input_file.hpp"
 #include "image/encode.hpp"
 #include "plan/sheet_design.hpp"
@@ -32,15 +33,26 @@ OutputName name_output(const Plan& plan, const std::string& pattern, std::size_t
     return {fmt::format("{}{}.png", plan.request.grid ? "grid" : without_climbing(input.name), suffix)};
   OutputName output = expand_template(pattern, values);
   if (!image_format_of(output.path))
-    throw bad_input("{}: an image's name must end in .png, .jpg or .gif", pattern);
+    throw bad_input("{}: an image's name must end in .png, .jpg, .webp, .gif or .npy", pattern);
   output.named_by_user = true;
   return output;
+}
+
+/// A WebP is one only if its template gives all of several frames one name.
+bool is_animation(const Input& input) {
+  const std::string& pattern = input.swept->pattern;
+  if (image_format_of(pattern) != ImageFormat::webp) return image_format_of(pattern) == ImageFormat::gif;
+  const auto holds = [&](const std::string& name) {
+    return pattern.find("{" + name + "}") != std::string::npos;
+  };
+  return input.frames > 1 && !holds("index") && std::ranges::none_of(input.swept->axes, holds, &Axis::name);
 }
 
 void require_layers_have_a_place(const Input& input, bool has_own_images) {
   if (input.swept->layered && !has_own_images) {
     throw bad_input(
-        "{}: output.layers are written beside each frame's own image, so they need a .png or .jpg file from "
+        "{}: output.layers are written beside each frame's own image, so they need a file for each frame "
+        "from "
         "-o (for grid, from --cells)",
         input.argument);
   }
@@ -70,10 +82,10 @@ void plan_images(Plan& plan) {
     }
     const std::string& pattern = input.swept->pattern;
     require_encodable(pattern, input.swept->largest);
-    const bool animated = image_format_of(pattern) == ImageFormat::gif;
+    const bool animated = is_animation(input);
     require_layers_have_a_place(input, !animated && pattern != "-");
     if (animated && !input.swept->one_size)
-      throw bad_input("{}: the frames of a GIF must all have one size", input.argument);
+      throw bad_input("{}: the frames of an animation must all have one size", input.argument);
     const auto kind = animated ? PlannedImage::Kind::animation : PlannedImage::Kind::image;
     const std::size_t count = animated ? input.frames : 1;
     for (std::size_t index = 0; index < input.frames; index += count) {

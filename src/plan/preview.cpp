@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include "base/embedded.hpp"
+#include "base/input_file.hpp"
 #include "base/text.hpp"
 #include "format/read.hpp"
 #include "mesh/load.hpp"
@@ -13,7 +14,8 @@ namespace {
 
 /// Lets a key such as lights.fill.color act. The grid's preview lacks the fill light, and a light's own
 /// diffuse and specular would hide its color.
-void make_way_for(std::string_view key, const std::vector<Light>& render_lights, std::vector<Light>& lights) {
+void free_light_for(std::string_view key, const std::vector<Light>& render_lights,
+                    std::vector<Light>& lights) {
   const std::vector<std::string_view> words = split(key, '.');
   for (std::size_t i = 0; i < render_lights.size() && words.size() > 2 && words[0] == "lights"; ++i) {
     if (words[1] != render_lights[i].name && words[1] != std::to_string(i)) continue;
@@ -37,21 +39,24 @@ bool is_classic_study(const Request& request, const std::set<std::string>& keys)
 
 }  // namespace
 
-Document preview_document(const Request& request) {
-  Document document;
-  const auto apply = [&](const char* file) {
-    patch_document(document, embedded_file(file), {"the preview scene", ""});
-  };
-  apply("configs/preview.json");
+Document scene_for_meshes(const Request& request) {
+  const SceneSource source =
+      request.scene.empty() ? BuiltInScene::preview : scene_named(request.scene, request.scene);
+  if (std::holds_alternative<FilePath>(source) && request.scene.find_first_of("./-") == std::string::npos &&
+      !identify_file(request.scene))
+    throw bad_input("--scene {}: neither a file nor a built-in scene; {}", request.scene,
+                    suggestion(request.scene, word_list<BuiltInScene>()));
+  Document document = read_document(source);
+  if (source != SceneSource(BuiltInScene::preview)) return document;
   const std::vector<Light> render_lights = document.lights;
   std::set<std::string> keys;
   for (const Setting& setting : request.settings) keys.insert(setting.key);
   for (const Sweep& sweep : request.sweeps) keys.insert(sweep.key->items[0]);
-  if (is_classic_study(request, keys)) apply("configs/preview-grid.json");
-  if (keys.contains("camera.position") || keys.contains("camera.pose") || keys.contains("camera.from_file"))
-    apply("configs/preview-own-eye.json");
-  for (const std::string& key : keys) make_way_for(key, render_lights, document.lights);
-  document.extends.reset();
+  if (is_classic_study(request, keys)) {
+    patch_document(document, embedded_file("configs/preview-grid.json"), {"the preview scene", ""});
+    document.built_in_camera = document.camera;
+  }
+  for (const std::string& key : keys) free_light_for(key, render_lights, document.lights);
   return document;
 }
 

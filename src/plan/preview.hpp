@@ -1,11 +1,11 @@
-// The scene that a mesh or a shape is shown in when there is no --scene.
+// The scene that meshes and shapes are shown in.
 #pragma once
 
 #include "plan/request.hpp"
 
 namespace headlight {
 
-/// configs/preview.json, with the other preview files over it where the request calls for them.
-Document preview_document(const Request& request);
+/// That of --scene, or else the preview, as it suits the request.
+Document scene_for_meshes(const Request& request);
 
 }  // namespace headlight

@@ -22,6 +22,7 @@ struct Request {
   std::vector<Setting> settings;
   std::vector<Sweep> sweeps;
   bool animate = false;
+  bool same_camera = false;
   std::vector<std::filesystem::path> allowed_folders;  // from --allow, with their links resolved
 
   std::string output;

@@ -5,6 +5,7 @@
 #include "render/passes/develop.hpp"
 #include "render/passes/layers.hpp"
 #include "render/passes/shade.hpp"
+#include "render/world/framing.hpp"
 #include "render/world/markers.hpp"
 
 namespace headlight {
@@ -19,6 +20,12 @@ std::vector<Rect> cut_into_tiles(glm::ivec2 size, int side) {
     for (int x = 0; x < size.x; x += side) tiles.push_back({{x, y}, glm::min(glm::ivec2(x, y) + side, size)});
   }
   return tiles;
+}
+
+/// If so, the picture is a plain colour outside the box round its triangles.
+bool shows_only_triangles(const Frame& frame) {
+  return !has_backdrop(frame.scene, Backdrop::environment) && frame.scene.ground_shadow == 0 &&
+         !frame.world.has_glass() && frame.world.outlined.empty();
 }
 
 std::string warning_about(const Image& picture, Rgba background, const BlankReason& reason) {
@@ -69,7 +76,7 @@ void Renderer::draw(const Scene& given, const Assets& assets, const RenderOption
   bounds_.update(world);
   device_.resources.drop_unused();
   const glm::ivec2 size = frame_size(scene);
-  result->view = fit_view(scene.camera, bounds_.framed(), bounds_.all(), size);
+  result->view = frame_view(scene.camera, world.framed, bounds_.framed(), bounds_.all(), size);
   result->image = Image(size, has_backdrop(scene, Backdrop::transparent) ? 4 : 3);
   result->blank_reason = why_nothing_is_visible(world, result->view, size);
   const Camera& camera = scene.camera;
@@ -78,14 +85,15 @@ void Renderer::draw(const Scene& given, const Assets& assets, const RenderOption
   result->triangles = world.triangles;
   result->warnings = world.warnings;
 
+  occlusion_.update(device_, scene, world, result->times, options.redraw_shadows);
   const View view = add_light_markers(world, scene, bounds_.framed(), result->view);
-  const Frame frame{scene, world, view, static_cast<float>(bounds_.all().radius), result->times};
+  const Frame frame{scene, world, view, static_cast<float>(bounds_.all().radius), result->times, occlusion_};
   const EnvironmentMaps environment = environment_pass_.run(device_, frame, assets);
   const Lighting lighting(frame, assets.lighting_model, environment,
                           shadow_pass_.run(device_, frame, bounds_, options.redraw_shadows));
   if (!options.sharing || !try_to_relight(frame, lighting, *options.sharing, result))
     draw_in_full(frame, lighting, options.count_invocations, result);
-  draw_layers({scene, world, result->view, frame.unit, frame.times}, options.layers, result);
+  draw_layers({scene, world, result->view, frame.unit, frame.times, occlusion_}, options.layers, result);
 }
 
 /// Culling does work that the driver would otherwise do, so its time counts towards the `pass` that it
@@ -98,9 +106,7 @@ Tile Renderer::make_tile(const Frame& frame, const Rect& rect, int antialias, Sh
   device_.timeline.time_pass(pass, frame.times, [&] {
     const CulledIndices culled = cull(frame.world, frame.view, rect, antialias, tile.ranges);
     device_.culled_indices.fill(culled.pieces, culled.count);
-    if (shader == Shader::layers ||
-        (!has_backdrop(frame.scene, Backdrop::environment) && !frame.world.has_glass()))
-      tile.rect = culled.covered;
+    if (pass == "layers" || shows_only_triangles(frame)) tile.rect = culled.covered;
   });
   return tile;
 }
@@ -129,12 +135,13 @@ Behind Renderer::draw_behind_glass(const Frame& frame, Lighting lighting) {
   Frame whole = frame;
   whole.view.focal *= glm::dvec2(shrunk) / glm::dvec2(size);
   whole.view.principal *= glm::dvec2(shrunk) / glm::dvec2(size);
-  Tile tile =
-      make_tile(whole, {{0, 0}, shrunk}, std::clamp(tile_samples / longer, 1, frame.scene.output.antialias),
-                Shader::shade, "shade");
+  const int antialias = std::clamp(tile_samples / longer, 1, frame.scene.output.antialias);
+  if (frame.world.has_translucent_materials())
+    lighting.behind = glass_pass_.find_depths(
+        device_, whole, make_tile(whole, {{0, 0}, shrunk}, antialias, Shader::layers, "glass"));
+  Tile tile = make_tile(whole, {{0, 0}, shrunk}, antialias, Shader::shade, "shade");
   shade_pass(device_, whole, lighting, tile, light_, nullptr);
   if (frame.world.has_translucent_materials()) {
-    lighting.behind = glass_pass_.find_depths(device_, whole, tile);
     tile.behind_glass = true;
     std::erase_if(tile.ranges, [&](const DrawRange& range) {
       return frame.world.materials[range.primitive->material].glass;
@@ -154,6 +161,7 @@ void Renderer::draw_picture(const Frame& frame, Lighting& lighting, const Tile& 
     GlassPass::run(device_, frame, lighting, tile, target);
   }
   if (frame.world.has_translucent_materials()) transparent_pass_.run(device_, frame, lighting, tile, target);
+  if (!frame.world.outlined.empty()) outline_pass_.run(device_, frame, lighting, tile, target);
   if (frame.world.linear_light) develop_pass(device_, frame, lighting, tile, light_, picture_);
 }
 

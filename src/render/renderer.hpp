@@ -3,6 +3,7 @@
 
 #include "render/passes/environment.hpp"
 #include "render/passes/glass.hpp"
+#include "render/passes/outline.hpp"
 #include "render/passes/shadows.hpp"
 #include "render/passes/transparency.hpp"
 #include "render/relight/relighter.hpp"
@@ -12,7 +13,7 @@ namespace headlight {
 struct RenderOptions {
   std::optional<Sharing> sharing;  // without it, the frame is drawn in full
   LayerBuffers layers;
-  bool redraw_shadows = false;
+  bool redraw_shadows = false;  // and the occlusion
   bool count_invocations = false;
 };
 
@@ -48,8 +49,10 @@ class Renderer {
   Target light_;  // of a frame that is drawn in linear light
   Target layers_;
   EnvironmentPass environment_pass_;
+  DeviceOcclusion occlusion_;
   ShadowPass shadow_pass_;
   GlassPass glass_pass_;
+  OutlinePass outline_pass_;
   TransparentPass transparent_pass_;
   Relighter relighter_{device_, picture_};
 };

@@ -137,14 +137,15 @@ std::string gallery_section(const Report& report) {
   const auto item = [&](std::size_t i) {
     const Entry& entry = *groups[i][0];
     const std::string caption = markup_escaped(groups[i].size() > 1 ? entry.image : entry.name);
-    const std::optional<Image> image =
-        image_format_of(entry.image) == ImageFormat::gif ? std::nullopt : try_to_read(entry.image);
-    if (image) return figure(picture(*image, groups.size() <= 4 ? 2400 : 400, "frame"), caption);
-    const bool small_gif = image_format_of(entry.image) == ImageFormat::gif && identify_file(entry.image) &&
-                           fs::file_size(entry.image) < (std::size_t{16} << 20) / groups.size();
-    return figure(small_gif ? fmt::format(R"(<img alt=frames src="data:image/gif;base64,{}">)",
-                                          base64(read_regular_file(entry.image)))
-                            : "",
+    const std::string type = extension_of(entry.image).erase(0, 1);
+    const bool animated = type == "gif" || (type == "webp" && groups[i].size() > 1);
+    if (const std::optional<Image> image = animated ? std::nullopt : try_to_read(entry.image))
+      return figure(picture(*image, groups.size() <= 4 ? 2400 : 400, "frame"), caption);
+    const bool is_small = animated && identify_file(entry.image) &&
+                          fs::file_size(entry.image) < (std::size_t{16} << 20) / groups.size();
+    return figure(is_small ? fmt::format(R"(<img alt=frames src="data:image/{};base64,{}">)", type,
+                                         base64(read_regular_file(entry.image)))
+                           : "",
                   caption);
   };
   return fmt::format("<section id=gallery><h2>Frames</h2><div class='gallery{}'>{}</div>{}</section>",

@@ -19,6 +19,8 @@ template <> inline constexpr std::array words<Gamma>{"none", "srgb"};
 template <> inline constexpr std::array words<ToneMap>{"none", "neutral"};
 template <> inline constexpr std::array words<BuiltInEnvironment>{"studio"};
 template <> inline constexpr std::array words<Projection>{"perspective", "orthographic"};
+template <> inline constexpr std::array words<Fit>{"sphere", "outline", "auto"};
+template <> inline constexpr std::array words<NamedView>{"front", "back", "left", "right", "top", "bottom", "iso"};
 template <> inline constexpr std::array words<Convention>{"opengl", "opencv"};
 template <> inline constexpr std::array words<LightType>{"directional", "point", "spot"};
 template <> inline constexpr std::array words<Space>{"world", "camera"};
@@ -33,7 +35,7 @@ template <> struct Table<Camera> {
   static constexpr std::string_view name = "camera";
   static constexpr std::tuple rows{
     field("projection", &Camera::projection, "How space is flattened."),
-    field("position", &Camera::position, "The eye. Without it the camera looks from +Z (from -Y when Z is up) and fits the scene's bounding sphere."),
+    field("position", &Camera::position, "The eye. Without it the camera looks from +Z (from -Y when Z is up) and is fitted to the objects."),
     field("target", &Camera::target, "The point looked at and orbited: by default the centre of the scene, or the origin when position is given."),
     field("up", &Camera::up, "The direction that is up in the picture. auto is Z if the first object is an STL or a 3MF, and else Y."),
     field("fov", &Camera::fov, "Vertical field of view, in degrees.", {0, 180, true}),
@@ -42,6 +44,9 @@ template <> struct Table<Camera> {
     field("far", &Camera::far, "Distance of the far clipping plane. Fitted by default.", positive),
     field("azimuth", &Camera::azimuth, "Degrees to orbit the target about up, positive towards +X."),
     field("elevation", &Camera::elevation, "Degrees to orbit the target towards up."),
+    field("view", &Camera::view, "A standard view, instead of azimuth and elevation."),
+    field("fit", &Camera::fit, "What a camera without a position is fitted to. By outline, what is drawn is centred and reaches to the margin. auto is outline, unless a sweep changes the view."),
+    field("margin", &Camera::margin, "When fitted by outline, the share of the side that stays empty at each of the nearer pair of edges.", {0, 0.49}),
     field("zoom", &Camera::zoom, "Magnifies the picture without moving the eye.", positive),
     field("intrinsics", &Camera::intrinsics, "[fx, fy, cx, cy] in pixels, instead of fov. As in OpenCV, the centre of the top left pixel is (0, 0)."),
     field("pose", &Camera::pose, "The camera-to-world matrix as four rows, instead of position."),
@@ -92,9 +97,11 @@ template <> struct Table<Object> {
     field("rotate", &Object::rotate, "Degrees about X, then Y, then Z."),
     field("translate", &Object::translate, "Applied last."),
     field("fit", &Object::fit, "First centre the mesh and scale it into the unit sphere."),
+    field("upright", &Object::upright, "First turn the mesh from its format's up axis to the camera's."),
     field("normals", &Object::normals, "Whether to use the mesh's own normals, where it has them."),
     field("crease_angle", &Object::crease_angle, "Generated normals smooth over faces within this many degrees of each other. Unless it is given, a file's smoothing groups decide.", {0, 180}),
-    field("edges", &Object::edges, "Outlines the faces in this colour; with opacity 0, a wireframe. Children inherit it.", non_negative),
+    field("edges", &Object::edges, "Draws the edges of every face in this colour; with opacity 0, a wireframe. Children inherit it.", non_negative),
+    field("outline", &Object::outline, "Draws silhouettes, open borders and creases beyond crease_angle in this colour, where they are not hidden. Children inherit it.", non_negative),
     field("point_size", &Object::point_size, "The width of a point cloud's points, in pixels. Fitted by default. Children inherit it.", {0.25, 32}),
     field("variant", &Object::variant, "A set of materials of the mesh's file (KHR_materials_variants), by name or index.", list_index),
     field("animation", &Object::animation, "A clip of the mesh's file, by name or index; the first, if only time is given. The camera is fitted to the whole clip.", list_index),
@@ -111,7 +118,7 @@ template <> struct Table<Output> {
     field("background", &Output::background, "What is behind the objects. A colour is stored as typed.", fraction),
     field("antialias", &Output::antialias, "N, for N x N samples a pixel.", {1, 4}),
     field("layers", &Output::layers, "Data to write beside each image."),
-    field("fps", &Output::fps, "Frames a second in a GIF.", {0.01, 50})};
+    field("fps", &Output::fps, "Frames a second, in an animation and for --animate.", {0.01, 50})};
 };
 
 template <> struct Table<Grid> {
@@ -131,6 +138,9 @@ template <> struct Table<Scene> {
     field("parameters", &Scene::parameters, "Values for the uniforms that your own lighting model declares, by name."),
     field("shading_frequency", &Scene::shading_frequency, "Where the model is evaluated: at each sample, vertex or face."),
     field("ambient", &Scene::ambient, "Light that comes from everywhere.", non_negative),
+    field("ambient_occlusion", &Scene::ambient_occlusion, "Ambient and environment light reach a point only from the share of its sky that no object hides."),
+    field("ground_shadow", &Scene::ground_shadow, "An unseen floor under the lowest point darkens the background by this much times the share of its sky that the objects hide.", fraction),
+    field("ground_fade", &Scene::ground_fade, "The share of the frame's side over which that shadow fades out towards each edge, so that it is not cut off on a page.", {0, 0.5}),
     field("local_viewer", &Scene::local_viewer, "If false, every point is seen along the camera's axis, as by default in classic OpenGL."),
     field("two_sided", &Scene::two_sided, "Light back faces with the reversed normal. If false they get the front's colour."),
     field("term", &Scene::term, "Shows one term of the equation alone."),

@@ -123,6 +123,7 @@ std::vector<std::string> idle_keys(const Scene& scene) {
   };
   warn_if_idle("segments", &Object::segments, true);
   warn_if_idle("fit", &Object::fit, false);
+  warn_if_idle("upright", &Object::upright, false);
   warn_if_idle("normals", &Object::normals, false);
   warn_if_idle("crease_angle", &Object::crease_angle, false);
   return warnings;

@@ -1,6 +1,7 @@
 #include "scene/view.hpp"
 
 #include <algorithm>
+#include <array>
 #include <glm/gtc/matrix_transform.hpp>
 
 namespace headlight {
@@ -18,13 +19,24 @@ glm::dmat4 in_convention(const glm::dmat4& pose, Convention convention) {
 }
 
 glm::dmat4 orbited(const glm::dmat4& pose, const glm::dvec3& target, const Camera& camera) {
-  const glm::dmat4 turn = rotation(camera.azimuth, up_of(camera)) * rotation(-camera.elevation, pose[0]);
+  const glm::dvec2 orbit = orbit_of(camera);
+  const glm::dmat4 turn = rotation(orbit.x, up_of(camera)) * rotation(-orbit.y, pose[0]);
   return glm::translate(glm::dmat4(1), target) * turn * glm::translate(glm::dmat4(1), -target) * pose;
 }
 
-void fit_clipping(View& view, const Camera& camera, const Sphere& bounds) {
-  const double depth = -transform_point(glm::inverse(view.camera_to_world), bounds.centre).z;
-  const double reach = 1.01 * bounds.radius;
+}  // namespace
+
+glm::dvec2 orbit_of(const Camera& camera) {
+  const double isometric = glm::degrees(std::atan(std::sqrt(0.5)));
+  const std::array<glm::dvec2, 7> orbits{
+      {{0, 0}, {180, 0}, {-90, 0}, {90, 0}, {0, 90}, {0, -90}, {45, isometric}}};
+  return camera.view ? orbits.at(static_cast<std::size_t>(*camera.view))
+                     : glm::dvec2(camera.azimuth, camera.elevation);
+}
+
+void fit_clipping(View& view, const Camera& camera, const Sphere& everything) {
+  const double depth = -transform_point(glm::inverse(view.camera_to_world), everything.centre).z;
+  const double reach = 1.01 * everything.radius;
   view.far = camera.far.value_or(std::max(depth + reach, reach));
   view.near = camera.near.value_or(std::max(depth - reach, view.orthographic ? 0 : view.far * 1e-6));
   if (view.near < view.far) return;
@@ -34,8 +46,6 @@ void fit_clipping(View& view, const Camera& camera, const Sphere& bounds) {
     view.far = 2 * view.near;
   }
 }
-
-}  // namespace
 
 glm::dmat3 upright_axes(const glm::dvec3& up) {
   const glm::dvec3 size = glm::abs(up);

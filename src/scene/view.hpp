@@ -31,6 +31,11 @@ struct View {
 /// The picture is fitted to `bounds`, and the clipping planes to `everything`.
 View fit_view(const Camera& camera, const Sphere& bounds, const Sphere& everything, glm::ivec2 size);
 
+void fit_clipping(View& view, const Camera& camera, const Sphere& everything);
+
+/// The azimuth and elevation, in degrees: the named view's, if it has one.
+glm::dvec2 orbit_of(const Camera& camera);
+
 /// View space to clip space, for the part of the image from `low` to `high`, in pixels. The top row
 /// lands at the bottom of the target, where GL reads first. Depth runs from 1 (near) to 0 (far), which
 /// a float buffer holds with even precision at any distance.

@@ -69,6 +69,7 @@ void draw_primitives(const Draw& draw, Topology topology, DrawPacer& pacer, bool
   constexpr std::array<GLenum, 3> modes{GL_TRIANGLES, GL_LINES, GL_POINTS};
   const auto kind = static_cast<std::size_t>(topology);
   const std::size_t end = draw.range.first + (warm_up ? 3 - kind : draw.range.count);
+  attach_sky(draw.vertex_array, draw.sky);
   glBindVertexArray(draw.vertex_array);
   glVertexArrayElementBuffer(draw.vertex_array, draw.indices);
   for (std::size_t first = draw.range.first, count = 0; first < end; first += count) {

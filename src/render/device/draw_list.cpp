@@ -19,6 +19,8 @@ bool lights_samples(Shader shader) {
   return shader == Shader::shade || shader == Shader::glass || shader == Shader::collect;
 }
 
+bool shows_occlusion(Shader shader) { return lights_samples(shader) || shader == Shader::geometry; }
+
 /// Which of the passes that light samples draws a material.
 Shader pass_of(const ResolvedMaterial& material) {
   return material.is_translucent() ? Shader::collect : material.glass ? Shader::glass : Shader::shade;
@@ -67,12 +69,15 @@ CornerNeeds corner_needs(const Frame& frame, const Primitive& primitive, const S
   const bool lacks_tangents = (variant.features & feature_set(tangents)) != 0 &&
                               mesh.vertices.tangents.empty() && !mesh.vertices.uv.empty() &&
                               mesh.topology == Topology::faces;
+  const MeshOcclusion* sky =
+      shows_occlusion(variant.shader) ? frame.occlusion.of_mesh(primitive.placed) : nullptr;
   const BoundMap* bumps =
       lacks_tangents ? frame.world.materials[primitive.material].find_map("normal_map") : nullptr;
   return {(variant.features & feature_set(flat)) != 0, (variant.features & feature_set(edges)) != 0,
           bumps != nullptr ? static_cast<int>(bumps->map.uv_set)
           : lacks_tangents ? 0
-                           : -1};
+                           : -1,
+          sky != nullptr && sky->by_corner};
 }
 
 MaterialBinding bind_material(ResourceCache& resources, const ResolvedMaterial& material,
@@ -207,6 +212,8 @@ DrawList prepare_draws(RenderDevice& device, const Frame& frame, const Lighting&
     list.draws.push_back({range, &placed, &program, mesh.array.name(),
                           tile.culled ? device.culled_indices.name() : mesh.indices.name(),
                           uniforms_for(frame, primitive, shader, world_to_view, tile.antialias)});
+    if (shows_occlusion(shader))
+      list.draws.back().sky = frame.occlusion.buffer(primitive.placed, range.unshared);
     list.states.push_back(lighting.state_with(program, material->second.state + mesh.buffers.size()));
   };
   device.upload(frame.times, [&] {

@@ -49,6 +49,7 @@ struct Draw {
   GLuint vertex_array = 0;
   GLuint indices = 0;  // 0 draws the vertices in order
   DrawUniforms uniforms;
+  GLuint sky = 0;  // the buffer of its occlusion
 };
 
 /// With a Lighting and a projection, this is all that a pass over meshes reads.

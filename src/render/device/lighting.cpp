@@ -15,9 +15,8 @@ std::string shadow_macros(const std::vector<ShadowMap>& shadows) {
   return text + "\n";
 }
 
-std::string atlas_macro(const EnvironmentMaps& environment) {
-  return fmt::format("#define ATLAS_SIZE vec2({}, {})\n", environment.prefiltered_size.x,
-                     environment.prefiltered_size.y);
+std::string size_macro(std::string_view name, glm::ivec2 size) {
+  return fmt::format("#define {} vec2({}, {})\n", name, size.x, size.y);
 }
 
 /// As shaders/rows.glsl names them.
@@ -53,9 +52,12 @@ void set_parameter(const Program& program, const ParameterValue& parameter) {
 
 Lighting::Lighting(const Frame& frame, std::shared_ptr<const ModelSource> model,
                    const EnvironmentMaps& environment, std::vector<ShadowMap> shadows)
-    : shaders(frame.scene, frame.world, std::move(model), shadow_macros(shadows) + atlas_macro(environment)),
+    : shaders(frame.scene, frame.world, std::move(model),
+              shadow_macros(shadows) + size_macro("ATLAS_SIZE", environment.prefiltered_size)),
       frame_rows_(frame_rows(frame, environment.from_view)),
       background_(background_of(frame.scene)),
+      occlusion_atlas_(frame.occlusion.atlas()),
+      occlusion_state_(frame.occlusion.state()),
       lights_(pack_lights(frame.scene, frame.world.srgb, frame.view, frame.unit)),
       parameters_(bind_parameters(frame.scene.parameters, shaders.model->uniforms)),
       environment_(environment),
@@ -67,7 +69,7 @@ Lighting Lighting::none(const Frame& frame) {
   dark.lights.clear();
   dark.two_sided = frame.scene.two_sided;
   dark.camera.projection = frame.scene.camera.projection;
-  return {{dark, frame.world, frame.view, frame.unit, frame.times}, unlit, {}, {}};
+  return {{dark, frame.world, frame.view, frame.unit, frame.times, frame.occlusion}, unlit, {}, {}};
 }
 
 void Lighting::use_with(Program& program) const {
@@ -80,6 +82,7 @@ void Lighting::use_with(Program& program) const {
   glBindSampler(environment_unit, environment_.sampler);
   glBindTextureUnit(prefiltered_unit, environment_.prefiltered);
   glBindTextureUnit(albedo_table_unit, environment_.albedo_table);
+  glBindTextureUnit(occlusion_unit, occlusion_atlas_);
   glBindTextureUnit(behind_unit, behind.texture);
   program.set("u_behind_lens", behind.lens);
   std::vector<glm::mat4> view_to_light;
@@ -99,6 +102,7 @@ DrawState Lighting::state_with(const Program& program, DrawState more) const {
       .add_value(&program)
       .add_value(environment_.state)
       .add_value(behind.state)
+      .add_value(occlusion_state_)
       .add_value(more)
       .value();
 }

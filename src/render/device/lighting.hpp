@@ -1,7 +1,7 @@
 // The frame that is being drawn, and all that lights it, as the passes are given them.
 #pragma once
 
-#include "render/device/render_device.hpp"
+#include "render/device/device_occlusion.hpp"
 
 namespace headlight {
 
@@ -11,6 +11,7 @@ struct Frame {
   View view;
   float unit;  // the length in the scene that is 1 in the shaders, which keeps any scale within floats
   FrameTimes& times;
+  DeviceOcclusion& occlusion;
 };
 
 /// What the environment pass makes. Without an environment, the names are 0.
@@ -64,6 +65,8 @@ class Lighting {
  private:
   std::vector<glm::vec4> frame_rows_;
   glm::vec4 background_;
+  GLuint occlusion_atlas_;
+  DrawState occlusion_state_;
   std::vector<glm::vec4> lights_;
   std::vector<ParameterValue> parameters_;
   EnvironmentMaps environment_;

@@ -36,14 +36,19 @@ void RenderDevice::upload(FrameTimes& times, const std::function<void()>& work) 
 
 void RenderDevice::fill_viewport(glm::ivec2 samples, const std::vector<GLuint>& input_textures,
                                  bool warm_up) const {
+  draw_made_up(3, warm_up ? glm::ivec2(1) : samples, input_textures);
+}
+
+void RenderDevice::draw_made_up(std::size_t vertices, glm::ivec2 samples,
+                                const std::vector<GLuint>& input_textures) const {
   const auto count = static_cast<GLsizei>(input_textures.size());
-  glViewport(0, 0, warm_up ? 1 : samples.x, warm_up ? 1 : samples.y);
+  glViewport(0, 0, samples.x, samples.y);
   glDisable(GL_CULL_FACE);
   glDepthMask(GL_FALSE);
   glBindTextures(first_input_unit, count, input_textures.data());
   glBindSamplers(first_input_unit, count, nullptr);
   glBindVertexArray(no_vertices_.name());
-  glDrawArrays(GL_TRIANGLES, 0, 3);
+  glDrawArrays(GL_TRIANGLES, 0, static_cast<GLsizei>(vertices));
 }
 
 DrawState texture_state(glm::ivec2 size, bool floats) {

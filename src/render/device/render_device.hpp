@@ -29,6 +29,10 @@ class RenderDevice {
   /// Runs the program in use on each of `samples` from the target's corner, or for a warm-up on one.
   void fill_viewport(glm::ivec2 samples, const std::vector<GLuint>& input_textures, bool warm_up) const;
 
+  /// Draws triangles whose vertices the program in use makes up from their numbers.
+  void draw_made_up(std::size_t vertices, glm::ivec2 samples,
+                    const std::vector<GLuint>& input_textures) const;
+
   const Workarounds workarounds;
   ProgramCache programs;
   ResourceCache resources{workarounds.borrow_vertices};

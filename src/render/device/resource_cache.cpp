@@ -15,7 +15,7 @@ namespace headlight {
 namespace {
 
 /// shaders/mesh.vert's locations.
-enum Attribute : std::uint8_t { position, normal, uv, uv2, color, tangent, centre, outline };
+enum Attribute : std::uint8_t { position, normal, uv, uv2, color, tangent, centre, outline, sky };
 
 /// A buffer that is `values` themselves, and so may be drawn from only while they live.
 template <class T>
@@ -42,10 +42,7 @@ DeviceMesh upload(const Mesh& mesh, const CornerNeeds& needs, bool borrows) {
   DeviceMesh device{GlVertexArray(glCreateVertexArrays), {}, {}};
   const auto attach_shared = [&]<class Vector>(Attribute attribute, const std::vector<Vector>& values) {
     if (!needs.any() || values.empty()) return attach(device, attribute, values, borrows);
-    std::vector<Vector> unshared(mesh.indices.size());
-    std::transform(mesh.indices.begin(), mesh.indices.end(), unshared.begin(),
-                   [&](Index vertex) { return values[vertex]; });
-    attach(device, attribute, unshared);
+    attach(device, attribute, at_corners(mesh, values));
   };
   const Vertices& vertices = mesh.vertices;
   attach_shared(position, vertices.positions);
@@ -102,6 +99,12 @@ GlTexture upload(std::span<const std::shared_ptr<const Texture>> faces, bool srg
 }
 
 }  // namespace
+
+void attach_sky(GLuint vertex_array, GLuint buffer) {
+  glVertexArrayVertexBuffer(vertex_array, sky, buffer, 0, sizeof(glm::vec3));
+  glVertexArrayAttribFormat(vertex_array, sky, 3, GL_FLOAT, GL_FALSE, 0);
+  (buffer != 0 ? glEnableVertexArrayAttrib : glDisableVertexArrayAttrib)(vertex_array, sky);
+}
 
 void StreamedIndices::fill(const std::vector<std::vector<Index>>& pieces, std::size_t count) {
   if (count > room_) {

@@ -13,8 +13,9 @@ struct CornerNeeds {
   bool face_values = false;
   bool outline = false;
   int tangent_set = -1;  // the texture coordinates to generate tangents from, if any
+  bool charts = false;   // of occlusion
 
-  [[nodiscard]] bool any() const { return face_values || outline || tangent_set >= 0; }
+  [[nodiscard]] bool any() const { return charts || face_values || outline || tangent_set >= 0; }
   // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads the 0 in a defaulted comparison
   auto operator<=>(const CornerNeeds&) const = default;
 };
@@ -24,6 +25,9 @@ struct DeviceMesh {
   std::vector<GlBuffer> buffers;
   GlBuffer indices;  // uploaded on first use, as culling on the CPU has no need of it
 };
+
+/// Each instance of a mesh has an occlusion of its own, so that is attached for each draw. 0 detaches it.
+void attach_sky(GLuint vertex_array, GLuint buffer);
 
 /// A buffer that is filled anew for each tile.
 class StreamedIndices {
@@ -76,6 +80,13 @@ GlBuffer make_buffer(const std::vector<T>& values) {
   GlBuffer buffer(glCreateBuffers);
   glNamedBufferStorage(buffer.name(), static_cast<GLsizeiptr>(values.size() * sizeof(T)), values.data(), 0);
   return buffer;
+}
+
+/// For a samplerBuffer.
+inline GlTexture make_table(const std::vector<glm::vec4>& rows) {
+  GlTexture table(glCreateTextures, GL_TEXTURE_BUFFER);
+  glTextureBuffer(table.name(), GL_RGBA32F, make_buffer(rows).name());  // which the texture keeps
+  return table;
 }
 
 }  // namespace headlight

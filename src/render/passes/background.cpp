@@ -13,6 +13,30 @@ glm::vec4 ray_slopes(const Frame& frame, const Tile& tile) {
           (glm::dvec2(tile.rect.low) - view.principal) / focal};
 }
 
+/// From a sample's coordinates to the point of the ground that it shows, in homogeneous coordinates. The
+/// third is positive where the ground is seen from above.
+glm::mat3 samples_to_ground(const Frame& frame, const Tile& tile) {
+  const View& view = frame.view;
+  const glm::dmat4 to_ground = frame.occlusion.world_to_ground() * view.camera_to_world;
+  const glm::dvec2 focal = view.focal * glm::dvec2(1, -1);
+  const glm::dvec2 step = 1.0 / (focal * static_cast<double>(tile.antialias));
+  const glm::dmat3 to_view(step.x, 0, 0, 0, step.y, 0, (tile.rect.low.x - view.principal.x) / focal.x,
+                           (tile.rect.low.y - view.principal.y) / focal.y, view.orthographic ? 0 : -1);
+  const glm::dvec3 eye = to_ground[3];
+  const glm::dvec3 forward = -glm::normalize(glm::dvec3(to_ground[2]));
+  glm::dmat3 result = glm::dmat3(to_ground) * to_view;
+  if (view.orthographic) result[2] += eye;
+  // The columns are the parts of a ray's direction, or of its origin if all rays are parallel.
+  for (int column = 0; column < 3; ++column) {
+    const glm::dvec3 origin = view.orthographic ? result[column] : eye;
+    const glm::dvec3 direction =
+        view.orthographic ? forward : result[column] * (eye.z > 0 ? double{frame.unit} : 0);
+    result[column] = {origin.z * glm::dvec2(direction) - direction.z * glm::dvec2(origin),
+                      view.orthographic && column < 2 ? 0 : -direction.z};
+  }
+  return result;
+}
+
 }  // namespace
 
 Rgba background_color(const Scene& scene) {
@@ -24,8 +48,10 @@ std::function<void(bool warm_up)> prepare_background(RenderDevice& device, const
                                                      const Lighting& lighting, const Tile& tile,
                                                      const Target& picture, std::vector<DrawState>& states) {
   Program* program = nullptr;
-  if (has_backdrop(frame.scene, Backdrop::environment)) {
-    program = &device.programs.get(lighting.shaders, {Shader::background});
+  const FeatureSet features = feature_if(has_backdrop(frame.scene, Backdrop::environment), Feature::sky) |
+                              feature_if(frame.scene.ground_shadow > 0, Feature::ground);
+  if (features != 0) {
+    program = &device.programs.get(lighting.shaders, {Shader::background, features});
     states.push_back(lighting.state_with(*program));
   }
   return [&, program](bool warm_up) {
@@ -33,6 +59,11 @@ std::function<void(bool warm_up)> prepare_background(RenderDevice& device, const
     if (program != nullptr) {
       lighting.use_with(*program);
       program->set("u_slopes", ray_slopes(frame, tile));
+      const glm::dvec2 size = frame_size(frame.scene) * tile.antialias;
+      program->set("u_tile", glm::vec4(glm::dvec2(tile.samples()) / size,
+                                       glm::dvec2(tile.rect.low * tile.antialias) / size));
+      program->set("u_ground", glm::vec4(tile.samples(), frame.scene.ground_shadow, frame.scene.ground_fade));
+      if (frame.scene.ground_shadow > 0) program->set("u_to_ground", samples_to_ground(frame, tile));
       glDisable(GL_DEPTH_TEST);
       device.fill_viewport(tile.samples(), {}, warm_up);
     }

@@ -1,4 +1,4 @@
-// The start of a pass that draws a picture: a clear, or the environment as the camera sees it.
+// The start of a pass that draws a picture: a colour or the environment, and the shadow on the ground.
 #pragma once
 
 #include "render/device/draw_calls.hpp"

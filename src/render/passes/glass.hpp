@@ -9,8 +9,8 @@ namespace headlight {
 
 class GlassPass {
  public:
-  /// The depths of the nearest glass, by which translucent surfaces in front of it are kept out of that
-  /// picture.
+  /// `tile` is culled for the layers. Returns the depths of the nearest glass, by which translucent surfaces
+  /// in front of it are kept out of that picture.
   Behind find_depths(RenderDevice& device, const Frame& frame, Tile tile);
 
   /// Keeps that picture, which `light` holds for a `tile` that is the whole of `frame`.

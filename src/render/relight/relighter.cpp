@@ -109,9 +109,7 @@ void Relighter::light_and_read_back(const Group& group) {
 void Relighter::relight_pass(const Group& group, FrameTimes& times) {
   GlTexture table;
   if (group.many_materials) {
-    table = GlTexture(glCreateTextures, GL_TEXTURE_BUFFER);
-    glTextureBuffer(table.name(), GL_RGBA32F,
-                    make_buffer(group.material_rows).name());  // which the texture keeps
+    table = make_table(group.material_rows);
     glBindTextureUnit(material_table_unit, table.name());
   }
   const DrawState state =

@@ -94,6 +94,10 @@ bool can_relight(const Scene& scene, std::span<const ResolvedMaterial> materials
   constexpr std::size_t most_bytes = std::size_t{640} << 20;
   const glm::ivec2 samples = frame_size(scene) * scene.output.antialias;
   const std::size_t planes = count_gbuffer_planes(scene, gbuffer_maps, uv);
+  bool outlined = false;
+  for_each_object(scene.objects, [&](const Object& object) { outlined = outlined || object.outline; });
+  // At flat frequency the occlusion is read once for a face, and a G-buffer holds each sample's.
+  if (outlined || (scene.ambient_occlusion && scene.shading_frequency == Frequency::flat)) return false;
   if (scene.shading_frequency == Frequency::gouraud || std::max(samples.x, samples.y) > tile_samples ||
       planes > most_planes || sizeof(glm::vec4) * samples.x * samples.y * planes > most_bytes)
     return false;

@@ -28,17 +28,38 @@ enum class Feature : std::uint8_t {
   glass,           // it shows what is behind it
   faded,           // its transmission is drawn as opacity
   behind_glass,    // only the fragments that glass can show are wanted
+  ground,          // the background has a shadow on it
+  sky,             // the background is the environment
   many_materials,  // a relight pass looks each sample's material up in a table
   frame_group,     // a relight pass lights several frames
 };
 
 /// In the enumerators' order.
-inline constexpr std::array feature_macros{
-    "VERTEX_COLORS",  "ENCODED_COLORS",  "LINEAR_COLORS",    "EDGES",           "WIREFRAME",
-    "FLAT",           "LIT_AT_VERTICES", "FLIP_BACK_FACES",  "LINES_OR_POINTS", "POINTS",
-    "ALPHA_MASK",     "ALPHA_BLEND",     "OPACITY_IN_ALPHA", "TRANSLUCENT",     "DISCARDS",
-    "UNLIT_MATERIAL", "REFLECTIVE",      "TANGENTS",         "GLASS",           "FADED",
-    "BEHIND_GLASS",   "MANY_MATERIALS",  "FRAME_GROUP"};
+inline constexpr std::array feature_macros{"VERTEX_COLORS",
+                                           "ENCODED_COLORS",
+                                           "LINEAR_COLORS",
+                                           "EDGES",
+                                           "WIREFRAME",
+                                           "FLAT",
+                                           "LIT_AT_VERTICES",
+                                           "FLIP_BACK_FACES",
+                                           "LINES_OR_POINTS",
+                                           "POINTS",
+                                           "ALPHA_MASK",
+                                           "ALPHA_BLEND",
+                                           "OPACITY_IN_ALPHA",
+                                           "TRANSLUCENT",
+                                           "DISCARDS",
+                                           "UNLIT_MATERIAL",
+                                           "REFLECTIVE",
+                                           "TANGENTS",
+                                           "GLASS",
+                                           "FADED",
+                                           "BEHIND_GLASS",
+                                           "GROUND",
+                                           "SKY",
+                                           "MANY_MATERIALS",
+                                           "FRAME_GROUP"};
 
 using FeatureSet = std::uint64_t;
 
@@ -78,7 +99,8 @@ enum class Shader : std::uint8_t {
   relight,
   background,
   composite,
-  develop
+  develop,
+  outline
 };
 
 /// One of a frame's programs.

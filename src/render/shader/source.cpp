@@ -7,6 +7,7 @@
 #include "base/hash.hpp"
 #include "base/text.hpp"
 #include "render/environment/albedo.hpp"
+#include "render/occlusion/plane_map.hpp"
 #include "render/shader/packing.hpp"
 
 namespace headlight {
@@ -46,7 +47,9 @@ FrameShaders::FrameShaders(const Scene& scene, const World& world,
         {"TONE_MAPPED", scene.tone_map == ToneMap::neutral},
         {"EXPOSED", scene.exposure != 1},
         {"LINEAR_LIGHT", world.linear_light},
-        {"TRANSPARENT_BACKGROUND", world.linear_light && has_backdrop(scene, Backdrop::transparent)},
+        {"TRANSPARENT_BACKGROUND",
+         (world.linear_light || scene.ground_shadow > 0) && has_backdrop(scene, Backdrop::transparent)},
+        {"OCCLUDED", scene.ambient_occlusion},
         {"BLURRED_BACKGROUND", scene.environment_blur > 0},
         {"PHYSICALLY_BASED", model->physically_based},
         {"MODEL_READS_UV", model->reads("uv")},
@@ -64,8 +67,8 @@ FrameShaders::FrameShaders(const Scene& scene, const World& world,
 
 std::pair<std::string, std::string> assemble_shaders(const FrameShaders& frame, const ShaderVariant& variant,
                                                      std::string_view device_macros) {
-  constexpr std::array names{"shade",  "glass",   "geometry",   "collect",   "layers",
-                             "shadow", "relight", "background", "composite", "develop"};
+  constexpr std::array names{"shade",   "glass",      "geometry",  "collect", "layers", "shadow",
+                             "relight", "background", "composite", "develop", "outline"};
   const std::string name = names.at(static_cast<std::size_t>(variant.shader));
   std::string macros =
       fmt::format("#version 450 core\n#define PASS_{}\n{}{}{}", upper_case(name), device_macros, frame.macros,
@@ -81,6 +84,8 @@ std::pair<std::string, std::string> assemble_shaders(const FrameShaders& frame, 
                                      {"FIRST_INPUT_UNIT", first_input_unit},
                                      {"ALBEDO_TABLE_UNIT", albedo_table_unit},
                                      {"BEHIND_UNIT", behind_unit},
+                                     {"OCCLUSION_UNIT", occlusion_unit},
+                                     {"PLANE_MAP_SIDE", plane_map_side},
                                      {"ALBEDO_TABLE_SIDE", albedo_table_side},
                                      {"ROUGH_LEVELS", rough_levels},
                                      {"FIRST_ROUGH_SIDE", first_rough_side},
@@ -90,8 +95,12 @@ std::pair<std::string, std::string> assemble_shaders(const FrameShaders& frame, 
   const auto text_of = [&](const std::string& file) {
     return with_includes(embedded_file("shaders/" + file), 1, frame.model->text);
   };
+  const bool has_own_vertices = variant.shader == Shader::outline || variant.shader == Shader::background;
   const bool draws_meshes = variant.shader < Shader::relight;
-  return {macros + "#define VARYING out\n" + text_of(draws_meshes ? "mesh.vert" : "screen.vert"),
+  return {macros + "#define VARYING out\n" +
+              text_of(draws_meshes       ? "mesh.vert"
+                      : has_own_vertices ? name + ".vert"
+                                         : "screen.vert"),
           macros + "#define VARYING in\n#define FRAGMENT_SHADER\n" +
               text_of(draws_meshes ? "mesh.frag" : name + ".frag")};
 }

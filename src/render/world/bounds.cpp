@@ -74,19 +74,23 @@ void WorldBounds::update(const World& world) {
   framed_ = framed_meshes_ == meshes_ ? all_ : bounding_sphere(framed_meshes_);
 }
 
-const Sphere& WorldBounds::shadow_casters() {
-  if (shadow_casters_) return *shadow_casters_;
+std::optional<std::size_t> find_floor(std::span<const PlacedMesh> meshes) {
   const auto flat_size = [](const PlacedMesh& placed) {
     const glm::vec3 half = placed.mesh->half_extent;
     const std::array<glm::dvec3, 8> corners = box_corners(*placed.mesh, placed.to_world);
     return std::min({half.x, half.y, half.z}) == 0 ? glm::distance(corners[0], corners[7]) : 0;
   };
+  const auto floor = std::ranges::max_element(meshes, {}, flat_size);
+  if (meshes.size() <= 1 || flat_size(*floor) == 0) return std::nullopt;
+  return floor - meshes.begin();
+}
+
+const Sphere& WorldBounds::shadow_casters() {
+  if (shadow_casters_) return *shadow_casters_;
+  const std::optional<std::size_t> floor = find_floor(meshes_);
+  if (!floor) return shadow_casters_.emplace(all_);
   std::vector<PlacedMesh> others = meshes_;
-  const auto floor = std::max_element(others.begin(), others.end(), [&](const auto& a, const auto& b) {
-    return flat_size(a) < flat_size(b);
-  });
-  if (others.size() <= 1 || flat_size(*floor) == 0) return shadow_casters_.emplace(all_);
-  others.erase(floor);
+  others.erase(others.begin() + static_cast<std::ptrdiff_t>(*floor));
   return shadow_casters_.emplace(bounding_sphere(others));
 }
 

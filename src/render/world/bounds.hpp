@@ -11,6 +11,9 @@ namespace headlight {
 /// About the centre of the box round every vertex, and no larger than it must be.
 Sphere bounding_sphere(std::span<const PlacedMesh> meshes);
 
+/// The largest flat mesh, if there are others.
+std::optional<std::size_t> find_floor(std::span<const PlacedMesh> meshes);
+
 /// The spheres round a world's meshes. Finding one may walk every vertex, so they are kept until the meshes
 /// move.
 class WorldBounds {
@@ -20,7 +23,7 @@ class WorldBounds {
   [[nodiscard]] const Sphere& all() const { return all_; }
   [[nodiscard]] const Sphere& framed() const { return framed_; }
 
-  /// Leaves out the largest flat mesh. A floor cannot shadow itself, and should not spread a shadow map thin.
+  /// Leaves out the floor, which cannot shadow itself, and should not spread a shadow map thin.
   const Sphere& shadow_casters();
 
  private:

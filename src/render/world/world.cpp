@@ -9,6 +9,7 @@
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "mesh/choose.hpp"
+#include "mesh/load.hpp"
 #include "render/world/bounds.hpp"
 #include "scene/validate.hpp"
 
@@ -21,10 +22,11 @@ struct Inheritance {
   const Material* material = nullptr;
   const Material* back_material = nullptr;
   std::optional<Color> edges = {};
+  std::optional<Color> outline = {};
   std::optional<double> point_size = {};
 };
 
-void outline(ResolvedMaterial& material, const Color& color) {
+void add_edges(ResolvedMaterial& material, const Color& color) {
   material.values.edges = color;
   if (material.values.opacity.value > 0) return;
   material.wireframe = true;
@@ -32,6 +34,13 @@ void outline(ResolvedMaterial& material, const Color& color) {
   material.values.front_only = false;
   material.alpha = AlphaMode::ignore;
   material.glass = material.faded = false;
+}
+
+glm::dmat4 upright_turn(const Object& object, const Camera& camera) {
+  const auto* file = std::get_if<FilePath>(&*object.mesh);
+  const glm::dvec3 own =
+      file != nullptr && conventions_of(file->path).z_up ? glm::dvec3(0, 0, 1) : glm::dvec3(0, 1, 0);
+  return {upright_axes(up_of(camera)) * glm::transpose(upright_axes(own))};
 }
 
 const Camera& camera_of(const MeshAsset& asset, const NameOrIndex& wanted) {
@@ -72,6 +81,7 @@ class WorldBuilder {
     if (object.material) inherited.material = &material_of(scene_, *object.material);
     if (object.back_material) inherited.back_material = &material_of(scene_, *object.back_material);
     if (object.edges) inherited.edges = object.edges;
+    if (object.outline) inherited.outline = object.outline;
     if (object.point_size) inherited.point_size = object.point_size;
     if (object.mesh) add_asset(object, assets_.meshes[next_asset_++], inherited);
     for (const Object& child : object.children) add_object(child, inherited);
@@ -88,6 +98,7 @@ class WorldBuilder {
     }
     if (asset->clip_outline) framed = {{asset->clip_outline, asset->clip_outline->to_file}};
     glm::dmat4 to_world = inherited.to_world;
+    if (object.upright) to_world *= upright_turn(object, scene_.camera);
     if (object.fit) {
       const Sphere bounds = bounding_sphere(framed);
       to_world = glm::translate(glm::scale(to_world, glm::dvec3(1 / bounds.radius)), -bounds.centre);
@@ -103,6 +114,8 @@ class WorldBuilder {
     for (std::size_t placed = first; placed < world_.meshes.size(); ++placed) {
       world_.meshes[placed].to_world = to_world * world_.meshes[placed].to_world;
       add_primitives(placed, *asset, inherited);
+      if (inherited.outline && world_.meshes[placed].mesh->topology == Topology::faces)
+        world_.outlined.push_back({placed, *inherited.outline, object.crease_angle.value});
     }
   }
 
@@ -148,7 +161,7 @@ class WorldBuilder {
     const auto [entry, is_new] = known_materials_.try_emplace({own, chosen, traits}, world_.materials.size());
     if (!is_new) return entry->second;
     world_.materials.push_back(resolve(mesh, own, chosen));
-    if (faces && edges) outline(world_.materials.back(), *edges);
+    if (faces && edges) add_edges(world_.materials.back(), *edges);
     const auto warn = [&](const Map& map) {
       const std::string warning = map.path + " is left off a mesh that has no texture coordinates";
       if (assets_.textures.contains(map.path) && left_off_.insert(map.path).second)

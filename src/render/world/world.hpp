@@ -53,11 +53,18 @@ struct Primitive {
   bool is_marker = false;  // it stands for a light, and is only in the picture
 };
 
+struct Outlined {
+  std::size_t placed = 0;
+  Color color;
+  double crease_angle = 0;
+};
+
 struct World {
   std::vector<PlacedMesh> meshes;
   std::vector<PlacedMesh> framed;  // what the camera is fitted to: the meshes without their stray points
   std::vector<ResolvedMaterial> materials;
   std::vector<Primitive> primitives;
+  std::vector<Outlined> outlined;
   std::size_t triangles = 0;  // of the scene's objects
   bool srgb = false;          // the scene's gamma, or else its lighting model's
   bool linear_light = false;  // it is drawn into floats, and tone mapped only once its surfaces are blended

@@ -1,0 +1,116 @@
+#include "render/occlusion/probes.hpp"
+
+#include <algorithm>
+
+#include "mesh/raw_mesh.hpp"
+#include "scene/view.hpp"
+
+namespace headlight {
+namespace {
+
+struct Corner {
+  glm::vec3 position;
+  glm::vec3 normal;
+};
+
+/// The edge that a chart's rows run along. Walls rise from the legs of a right triangle, and hardly ever from
+/// the diagonal that cuts their rectangle. A steep change that crossed the rows at a slant would look beaded.
+int base_edge(const std::array<float, 3>& lengths, int longest) {
+  const float next = lengths[(longest + 1) % 3];
+  const float last = lengths[(longest + 2) % 3];
+  const bool is_right =
+      std::abs(next * next + last * last - lengths[longest] * lengths[longest]) < 0.2F * next * last;
+  return !is_right ? longest : (longest + (next > last ? 1 : 2)) % 3;
+}
+
+/// The rows run along the edge that starts at corner `first`.
+void lay_chart(const std::array<Corner, 3>& corners, int first, const glm::vec3& face_normal, float spacing,
+               Chart& chart, std::vector<Probe>& probes) {
+  const Corner& a = corners[first];
+  const Corner& b = corners[(first + 1) % 3];
+  const Corner& c = corners[(first + 2) % 3];
+  const glm::vec3 base = b.position - a.position;
+  const float apex = std::clamp(glm::dot(c.position - a.position, base) / glm::dot(base, base), 0.0F, 1.0F);
+  const glm::vec2 extent(glm::length(base), glm::distance(c.position, a.position + apex * base));
+  const glm::vec2 steps = glm::clamp(glm::ceil(extent / spacing), 1.0F, 255.0F);
+  chart.size = glm::ivec2(steps) + 1;
+  chart.corners[(first + 1) % 3] = {steps.x, 0};
+  chart.corners[(first + 2) % 3] = {apex * steps.x, steps.y};
+  // A probe on the very edge would be half inside a wall that rises from it. So each weight has a least
+  // value: that at a little distance from the opposite edge.
+  const glm::vec3 opposite(glm::distance(b.position, c.position), glm::distance(c.position, a.position),
+                           extent.x);
+  const glm::vec3 least = opposite * std::min(surface_lift / std::max(extent.x * extent.y, 1e-20F),
+                                              0.5F / (opposite.x + opposite.y + opposite.z));
+  for (int y = 0; y < chart.size.y; ++y) {
+    for (int x = 0; x < chart.size.x; ++x) {
+      glm::vec2 place = glm::vec2(x, y) / steps;
+      place.y =
+          std::min({place.y, place.x / std::max(apex, 1e-6F), (1 - place.x) / std::max(1 - apex, 1e-6F)});
+      if (extent.x < 3 * extent.y) {  // of a stout triangle, the nearest point lies more to the side
+        place.y = (place.y + static_cast<float>(y) / steps.y) / 2;
+        place.x = std::clamp(place.x, apex * place.y, std::max(1 - (1 - apex) * place.y, apex * place.y));
+      }
+      const glm::mat3 positions(a.position, b.position, c.position);
+      glm::vec3 weights(1 - place.x - (1 - apex) * place.y, place.x - apex * place.y, place.y);
+      const glm::vec3 raised = glm::max(weights, least);
+      const glm::vec3 inwards = raised / (raised.x + raised.y + raised.z) - weights;
+      weights += inwards * std::min(1.5F * surface_lift / std::max(glm::length(positions * inwards), 1e-9F),
+                                    1.0F);  // a sliver would move it far
+      const glm::vec3 normal = glm::mat3(a.normal, b.normal, c.normal) * weights;
+      probes.push_back({positions * weights, glm::dot(normal, face_normal) > 0.3F ? normal : face_normal,
+                        face_normal, true});
+    }
+  }
+}
+
+}  // namespace
+
+void gather(const DepthMaps& maps, std::span<Probe> probes) {
+  for (Probe& probe : probes) {
+    const DepthMaps::Vector point = maps.project(probe.position);
+    const DepthMaps::Vector out = maps.project(probe.face_normal);
+    const Int4 forwards = out[2] > 0;
+    const Float4 cosines = maps.project(probe.normal)[2];
+    const Float4 weights = lane_max(forwards ? cosines : -cosines, Float4{});
+    probe.seen.x += lane_sum(maps.look(point, surface_lift, out, forwards).farthest < 0 ? weights : Float4{});
+    if (probe.two_sided)
+      probe.seen.y +=
+          lane_sum(maps.look(point, -surface_lift, out, ~forwards).farthest < 0 ? weights : Float4{});
+    probe.total += lane_sum(weights);
+  }
+}
+
+MeshProbes place_probes(const Mesh& mesh, const glm::dmat4& to_unit, float spacing,
+                        std::vector<Probe>& probes) {
+  const glm::mat3 turn_normal = normal_matrix(to_unit);
+  std::vector<Corner> placed(mesh.vertices.positions.size());
+  for (std::size_t i = 0; i < placed.size(); ++i)
+    placed[i] = {transform_point(to_unit, mesh.vertices.positions[i]),
+                 unit_or_zero(turn_normal * mesh.vertices.normals[i])};
+  MeshProbes result{std::vector<Index>(placed.size(), no_index), {}};
+  const float outwards = mirrors(to_unit) ? -1 : 1;
+  for (std::size_t triangle = 0; triangle < mesh.indices.size() / 3; ++triangle) {
+    const Index* vertices = &mesh.indices[3 * triangle];
+    const std::array corners{placed[vertices[0]], placed[vertices[1]], placed[vertices[2]]};
+    std::array<float, 3> lengths{};
+    for (int i = 0; i < 3; ++i)
+      lengths[i] = glm::distance(corners[i].position, corners[(i + 1) % 3].position);
+    const auto longest = static_cast<int>(std::ranges::max_element(lengths) - lengths.begin());
+    if (lengths[longest] > 2 * spacing) {
+      const glm::vec3 area =
+          glm::cross(corners[1].position - corners[0].position, corners[2].position - corners[0].position);
+      lay_chart(corners, base_edge(lengths, longest), unit_or_zero(outwards * area), spacing,
+                result.charts.emplace_back(Chart{triangle, probes.size()}), probes);
+      continue;
+    }
+    for (int i = 0; i < 3; ++i) {
+      if (result.of_vertex[vertices[i]] != no_index) continue;
+      result.of_vertex[vertices[i]] = static_cast<Index>(probes.size());
+      probes.push_back({corners[i].position, corners[i].normal, corners[i].normal});
+    }
+  }
+  return result;
+}
+
+}  // namespace headlight
