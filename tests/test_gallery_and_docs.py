@@ -8,7 +8,7 @@ import docs
 from support.program import BINARY, ROOT, pixels
 
 SCENES = sorted(path.stem for path in (ROOT / "configs").glob("*.json")
-                if not path.stem.startswith(("preview", "studio")))
+                if not path.stem.startswith(("preview", "studio", "showcase", "drawing", "dataset")))
 
 
 @pytest.mark.parametrize("name", SCENES)

@@ -231,7 +231,7 @@ def test_a_colour_that_is_not_a_number_gives_a_warning(headlight):
 @pytest.mark.parametrize("name", ["stray_degenerate.obj", "outliers.ply"])
 def test_strays_do_not_spoil_the_framing(headlight, name):
     picture, warnings = flat(headlight, name)
-    assert picture[32].any(1).nonzero()[0].ptp() > 32 and not warnings
+    assert np.ptp(picture[32].any(1).nonzero()[0]) > 32 and not warnings
 
 
 def test_a_stray_point_is_still_drawn_where_the_camera_looks(headlight):

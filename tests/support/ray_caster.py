@@ -61,7 +61,7 @@ def cast(origins, directions, corners):
     p, q = np.cross(directions[:, None], second), np.cross(offsets, first)
     u, v, t = (each / dot(p, first) for each in (dot(p, offsets), dot(q, directions[:, None]), dot(q, second)))
     weights = np.concatenate([1 - u - v, u, v], -1)
-    inside = weights.min(-1)
+    inside = np.where(t[..., 0] > 0, weights.min(-1), -1)
     nearest = np.where(inside >= 0, t[..., 0], np.inf).argmin(1)
     return nearest, weights[np.arange(len(origins)), nearest], (inside >= 0).any(1), (np.abs(inside) > 0.01).all(1)
 
