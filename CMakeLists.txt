@@ -25,7 +25,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
 endif()
 
 file(GLOB_RECURSE built_in CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} shaders/* configs/preview*.json
-  configs/showcase.json configs/drawing.json)
+  configs/showcase.json configs/drawing.json configs/dataset.json)
 embed_files(embedded.cpp ${built_in} src/report/report.html font=${HEADLIGHT_FONT})
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)

@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -64,7 +65,7 @@ def run_commands(page: str, folder: Path, binary: Path) -> int:
     """Runs the page's ```sh blocks in order, beside a copy of configs/. Returns how many there were."""
     blocks = re.findall(r"^```sh\n(.*?)^```", (ROOT / "docs" / page).read_text(), re.M | re.S)
     shutil.copytree(ROOT / "configs", folder / "configs")
-    environment = {**os.environ, "PATH": f"{binary.parent}:{os.environ['PATH']}",
+    environment = {**os.environ, "PATH": f"{binary.parent}:{Path(sys.executable).parent}:{os.environ['PATH']}",
                    "GITHUB_STEP_SUMMARY": str(folder / "summary")}
     subprocess.run(["bash", "-euo", "pipefail", "-c", "".join(blocks)], cwd=folder, env=environment, check=True)
     return len(blocks)

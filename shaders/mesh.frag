@@ -2,11 +2,12 @@
 #include "lighting.glsl"
 #include "varyings.glsl"
 #include "shadows.glsl"
+#include "occlusion.glsl"
 #include "glass.glsl"
 
 uniform float u_edge_width;  // in samples, on each side of an edge
 uniform float u_normal_sign;  // -1 where mesh.vert has already reversed the normal
-uniform uint u_number;       // the material's in a G-buffer; the object's in the layers
+uniform uint u_number;       // the material's in a G-buffer; the part's in the layers
 
 #ifdef FLIP_BACK_FACES
 float seen_side() { return gl_FrontFacing ? 1.0 : -1.0; }
@@ -113,7 +114,12 @@ vec3 find_color(Point point, Material material) {
 #ifdef KD_MAP
   late.texels.kd_map = TEXEL(KD_MAP);
 #endif
-  return finish(combine(v_reflected, late, material), point, material);
+  Reflected reflected = v_reflected;
+#ifdef OCCLUDED
+  reflected.matte += point.sky * v_sky_matte;
+  reflected.glossy += point.sky * v_sky_glossy;
+#endif
+  return finish(combine(reflected, late, material), point, material);
 #else
   return finish(v_lit, point, material);
 #endif

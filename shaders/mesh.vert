@@ -16,7 +16,6 @@ layout(location = 8) in vec3 a_sky;
 uniform mat4 u_to_clip;
 uniform mat4 u_to_view;
 uniform mat3 u_normal_to_view;  // negated for a draw of back faces
-uniform float u_normal_sign;    // -1 for those too
 uniform float u_handedness;     // -1 under a mirroring transform
 
 uniform vec4 u_uv_rows[max(2 * MAP_COUNT, 1)];  // each map's u and v as (factor of u, factor of v, offset, set)
@@ -57,7 +56,6 @@ void main() {
 #endif
 #ifdef OCCLUDED
   v_sky = a_sky;
-  point.sky = sky_of_surface(a_sky, u_normal_sign > 0.0);
 #endif
 #ifdef EDGES
   v_outline = a_outline;
@@ -73,6 +71,13 @@ void main() {
 #endif
   Material material = unpack_material(material_rows(0));
   Reflected reflected = reflect_lights(point, material);
+#ifdef OCCLUDED
+  Reflected in_the_open = reflected;
+  point.sky = 0.0;
+  reflected = reflect_lights(point, material);
+  v_sky_matte = in_the_open.matte - reflected.matte;
+  v_sky_glossy = in_the_open.glossy - reflected.glossy;
+#endif
 #ifdef COMBINED_AT_SAMPLES
   v_reflected = reflected;
 #else

@@ -30,7 +30,6 @@ VARYING vec3 v_in_light[SHADOW_COUNT];  // the position, in each shadow map's sp
 VARYING vec4 v_tangent;
 #endif
 #ifdef OCCLUDED
-#include "occlusion.glsl"
 VARYING vec3 v_sky;
 #endif
 #ifdef EDGES
@@ -38,7 +37,10 @@ VARYING vec3 v_outline;
 #endif
 
 #ifdef LIT_AT_VERTICES
-#if defined(HAS_FACTOR_MAPS) || SHADOW_COUNT > 0
+#ifdef OCCLUDED
+PER_FACE VARYING vec3 v_sky_matte, v_sky_glossy;  // what a whole sky would add to v_reflected
+#endif
+#if defined(HAS_FACTOR_MAPS) || SHADOW_COUNT > 0 || defined(OCCLUDED)
 #define COMBINED_AT_SAMPLES
 PER_FACE VARYING Reflected v_reflected;
 #else

@@ -132,6 +132,20 @@ def test_the_ground_looks_the_same_beside_glass_and_fades_if_asked(headlight):
     assert faded[0, 0] == 255 > plain[0, 0] and (faded[125:150] == plain[125:]).all()
 
 
+@pytest.mark.parametrize("frequency", ["flat", "gouraud"])
+def test_it_is_read_at_each_sample_at_any_frequency(headlight, frequency):
+    scene = ball_on_a_floor("ambient_occlusion")
+    assert largest_difference(headlight.draw(scene, "-D", f"shading_frequency={frequency}")[2], headlight.draw(scene)[2]) <= 1
+
+
+def test_the_top_of_a_wall_beside_a_step_is_open_to_the_sky(headlight):
+    """Its triangle's other end is in the corner, where half of the sky is hidden."""
+    steps = [{"mesh": "cube"}, {"mesh": "cube", "scale": [0.5, 1, 0.5], "translate": [-1.5, 0, 1.5]}]
+    scene = sky_only(*steps, ambient_occlusion=True, output={"size": 200},
+                     camera={"projection": "orthographic", "position": [0, 0, 9], "height": 2})
+    assert headlight.draw(scene)[:, 190:, 0].min() > 240
+
+
 def test_lights_are_not_occluded_but_the_environment_is(headlight):
     scene = {**ball_on_a_floor("ambient_occlusion"), "ambient": 0, "lights": [{"direction": [0, -1, 0]}]}
     assert headlight.draw(scene)[2, :150].min() == 255

@@ -4,7 +4,7 @@ import pytest
 from PIL import Image, ImageSequence
 
 from support.mesh_files import Gltf, obj, stl
-from support.program import card, centre, head_on, largest_difference, pixels
+from support.program import CASES, card, centre, head_on, largest_difference, pixels
 
 WEDGE = np.array([[0, 0, 0], [3, 0, 0], [0, 1, 0], [0, 0, 2]], float), [[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]]
 
@@ -72,6 +72,16 @@ def test_one_house_style_serves_stl_and_glb_alike(headlight, parent, within):
     headlight.write("style/house.json", {"extends": parent, "output": {"background": "#204060", "size": 96}})
     part, web = (headlight.draw(name, "--scene", "style/house.json") for name in twins(headlight))
     assert (np.abs(part - web).max(2) > within).mean() < 0.002 and part[0, 0].tolist() == [0x20, 0x40, 0x60]
+
+
+def test_same_camera_stands_both_formats_on_one_floor(headlight):
+    headlight.run("render", *twins(headlight), "--same-camera", "--background", "transparent", "-o", "{ext}.png")
+    part, web = (box_of(headlight.image(name)) for name in ("stl.png", "glb.png"))
+    assert part == pytest.approx(web, abs=0.002) and np.diff(part)[::2].max() == pytest.approx(0.9, abs=0.01)
+
+
+def test_a_drawing_is_pale_whatever_the_files_maps(headlight):
+    assert centre(headlight.draw(CASES / "files" / "webp.obj", "--scene", "drawing")).min() > 170
 
 
 def test_in_the_preview_a_bare_part_has_one_hue_whatever_its_format(headlight):

@@ -29,6 +29,13 @@ void catch_interrupts() {
     sigaction(SIGHUP, &action, nullptr);  // unless under nohup
 }
 
+void release_interrupts() {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    if (struct sigaction action{}; sigaction(signal, nullptr, &action) == 0 && action.sa_handler == on_signal)
+      std::signal(signal, SIG_DFL);
+  }
+}
+
 int interrupting_signal() { return caught; }
 
 }  // namespace headlight

@@ -7,11 +7,17 @@
 #include <random>
 #include <utility>
 
+#include <algorithm>
+#include <mutex>
+#include <optional>
 #include "base/error.hpp"
 #include "base/input_file.hpp"
 
 namespace headlight {
 namespace {
+
+std::mutex committed_mutex;
+std::optional<std::vector<std::string>> committed;
 
 fs::path folder_of(const fs::path& path) { return path.has_parent_path() ? path.parent_path() : "."; }
 
@@ -84,6 +90,16 @@ void OutputFile::commit() {
   if (close(std::exchange(descriptor_, -1)) != 0) fail(errno);
   if (!temporary_.empty() && rename(temporary_.c_str(), destination_.c_str()) != 0) fail(errno);
   temporary_.clear();
+  const std::scoped_lock lock(committed_mutex);
+  if (committed && !destination_.empty()) committed->push_back(path_);
+}
+
+std::vector<std::string> take_committed_files() {
+  const std::scoped_lock lock(committed_mutex);
+  std::vector<std::string> paths =
+      std::exchange(committed, std::vector<std::string>()).value_or(std::vector<std::string>());
+  std::sort(paths.begin(), paths.end());
+  return paths;
 }
 
 void OutputFile::fail(int code) const {

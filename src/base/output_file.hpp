@@ -3,6 +3,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace headlight {
 
@@ -36,5 +37,9 @@ bool is_standard_stream(const std::string& path);
 std::string as_if_folders_existed(const std::string& path);
 
 void write_file(const std::string& path, std::string_view bytes);
+
+/// The files that have been committed since the last call, sorted. They are listed only from the first call
+/// on.
+std::vector<std::string> take_committed_files();
 
 }  // namespace headlight

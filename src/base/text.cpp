@@ -87,7 +87,10 @@ std::optional<double> parse_number(std::string_view text) {
 std::string suggestion(std::string_view word, const std::vector<std::string>& valid) {
   if (valid.empty()) return "there are none";
   word = word.substr(0, 64);
-  const auto distance = [&](const std::string& other) { return edit_distance(word, other); };
+  const auto distance = [&](const std::string& other) {
+    const std::size_t edits = edit_distance(word, other);
+    return word.size() > 3 && other.starts_with(word) ? std::min<std::size_t>(edits, 2) : edits;
+  };
   std::vector<std::string> nearest = valid;
   std::ranges::stable_sort(nearest, {}, distance);
   if (distance(nearest[0]) <= std::max<std::size_t>(2, word.size() / 2))

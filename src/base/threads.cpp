@@ -4,6 +4,7 @@
 #include <deque>
 #include <memory>
 #include <thread>
+#include <utility>
 
 namespace headlight {
 namespace {
@@ -73,7 +74,8 @@ struct Loop {
 }  // namespace
 
 void start_thread_pool(int jobs) {
-  if (jobs < 2) return;
+  static bool called = false;
+  if (std::exchange(called, true) || jobs < 2) return;
   pool().threads = static_cast<std::size_t>(jobs);
   for (int i = 0; i < jobs; ++i) std::thread([] { pool().serve(); }).detach();
 }

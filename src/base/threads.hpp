@@ -9,7 +9,8 @@
 
 namespace headlight {
 
-/// Call once, before the rest. With one job, or without this call, work runs on the calling thread.
+/// The first call counts, and comes before the rest. With one job, or without this call, work runs on the
+/// calling thread.
 void start_thread_pool(int jobs);
 
 /// Jobs on the pool that someone waits for. They must not throw.

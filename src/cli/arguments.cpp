@@ -7,6 +7,7 @@
 #include "base/input_file.hpp"
 #include "base/text.hpp"
 #include "base/threads.hpp"
+#include "format/write.hpp"
 #include "plan/inputs.hpp"
 
 namespace headlight {
@@ -40,6 +41,11 @@ std::vector<Setting> settings_of(const Arguments& arguments) {
   if (!arguments.background.empty())
     settings.push_back(
         {"output.background", parse_argument(arguments.background), {"--background", "", true}});
+  if (!arguments.layers.empty()) {
+    std::vector<std::string> names;
+    for (const std::string_view name : split(arguments.layers, ',')) names.emplace_back(trimmed(name));
+    settings.push_back({"output.layers", parse_argument(names_text(names)), {"--layers", "", true}});
+  }
   for (const std::string& text : arguments.settings) {
     const std::size_t equals = text.find('=');
     if (equals == 0 || equals == std::string::npos)
@@ -69,10 +75,30 @@ void read_clip(const std::string& value, Request& request) {
   }
 }
 
+void read_views(const Arguments& arguments, Request& request) {
+  if (std::ranges::count(std::array{arguments.views, arguments.turntable, request.cameras}, "") < 2)
+    throw bad_input("give only one of --views, --turntable and --cameras");
+  const int count = whole_option("--views", arguments.views, 0, 1, limits::frames_per_input);
+  if (count == 0 && !(arguments.elevations + arguments.seed).empty())
+    throw bad_input("--elevations and --seed need --views N");
+  if (count == 0) return;
+  const std::string band = arguments.elevations.empty() ? "-90:90" : arguments.elevations;
+  const std::vector<std::string_view> ends = split(band, ':');
+  if (ends.size() != 2 || ends[0].empty() || ends[1].empty())
+    throw bad_input("--elevations {}: expected LOW:HIGH, such as -10:60", band);
+  const double low = number_option("--elevations' LOW", std::string(ends[0]), 0, -90, 90);
+  const double high = number_option("--elevations' HIGH", std::string(ends[1]), 0, low, 90);
+  const int seed = whole_option("--seed", arguments.seed, -1, 0, std::numeric_limits<int>::max());
+  request.sweeps.push_back(
+      views_sweep(count, {low, high}, seed >= 0 ? std::optional<std::uint64_t>(seed) : std::nullopt));
+}
+
 void refuse_contradictions(const Request& request) {
   const ReferenceOptions& reference = request.reference;
   if (request.no_timings && !request.timings.empty())
     throw bad_input("give either --timings or --no-timings, not both");
+  if (request.grid && !request.transforms.empty())
+    throw bad_input("--transforms is for render, not for a grid");
   if (reference.update && reference.folder.empty())
     throw bad_input("--update-reference needs --reference DIR");
   if (request.output == "-" && (!reference.folder.empty() || request.resume))
@@ -107,38 +133,56 @@ void add_jobs_option(Command& command, Arguments& arguments) {
 }
 
 void add_scene_options(Command& command, Arguments& arguments) {
+  Request& request = arguments.request;
   command.positionals(
-      "INPUT", arguments.request.inputs,
+      "INPUT", request.inputs,
       "A scene (.json, or - for standard input), a mesh (.obj .off .ply .stl .xyz .gltf .glb .fbx .dae .3mf "
       ".3ds), a folder of meshes, or a shape (sphere, cube, plane, cylinder, torus, knot)");
-  command.group("Scene");
-  add_file_options(command, arguments);
-  command.option("--scene", "SCENE", arguments.request.scene,
-                 "Show meshes and shapes as the first object of this scene: a file, or the built-in preview "
-                 "(default), showcase or drawing");
+  command.group("Common");
+  command.option("--size", "WxH", arguments.size, "The size of a frame in pixels; one number gives a square");
+  command.option(
+      "--scene", "SCENE", request.scene,
+      "Show meshes and shapes as the first object of this scene: a file, or the built-in preview (default), "
+      "showcase, drawing or dataset");
+  command.option("--background", "COLOUR", arguments.background,
+                 "white, black, #rrggbb, transparent or environment");
   command.repeatable("-D,--set", "KEY=VALUE", arguments.settings,
                      "Set a key of the scene, such as camera.fov=30 or ks=0.5. VALUE is JSON, or else a "
                      "string. \"headlight schema\" lists the keys");
   command.repeatable("--sweep", "KEY=VALUES", arguments.sweeps,
                      "Add an axis of frames: a,b,c or FROM:TO:COUNT or FROM:TO:COUNT:log");
+  command.group("Views");
+  command.option("--up", "AXIS", arguments.up, "Which axis is up: x, y or z, or -x and so on");
   command.option("--turntable", "N", arguments.turntable, "Add an axis of N azimuths round the full circle");
   command.optional_value("--animate", "CLIP", arguments.animate,
                          "Add an axis of time over a whole clip, at output.fps; by default the file's first");
-  command.option("--size", "WxH", arguments.size, "The size of a frame in pixels; one number gives a square");
-  command.option("--background", "COLOUR", arguments.background,
-                 "white, black, #rrggbb, transparent or environment");
-  command.option("--up", "AXIS", arguments.up, "Which axis is up: x, y or z, or -x and so on");
-  command.flag("--same-camera", arguments.request.same_camera,
+  command.flag("--same-camera", request.same_camera,
                "Fit the camera to all inputs together, so that they share a scale and a place");
+  command.option("--views", "N", arguments.views, "Add an axis of N views, spread evenly over the sphere");
+  command.option("--elevations", "LOW:HIGH", arguments.elevations, "Keep those views between these degrees");
+  command.option("--seed", "S", arguments.seed, "Make those views random, and the same on every machine");
+  command.option("--cameras", "FILE", request.cameras, "Add an axis of the cameras in a transforms.json");
+  command.group("Inputs");
+  add_file_options(command, arguments);
+}
+
+void add_transforms_option(Command& command, Arguments& arguments) {
+  command.group("Output");
+  command.option("--transforms", "TEMPLATE", arguments.request.transforms,
+                 "Write each input's cameras as a transforms.json, for NeRF and nerfstudio. It may hold "
+                 "{name}, {path} and {ext}");
 }
 
 void add_output_options(Command& command, Arguments& arguments, bool with_cells) {
   Request& request = arguments.request;
-  command.group("Output");
+  command.group("Common");
   command.option("-o,--output", "TEMPLATE", request.output,
                  "A .png, .jpg, .webp, .gif or .npy, or - for a PNG on standard output. It may hold {name}, "
                  "{path}, {ext}, "
                  "{index} and an axis's name, such as {ks}");
+  command.group("Output");
+  command.option("--layers", "A,B", arguments.layers,
+                 "Write data beside each image: depth, id, part, normal, mask, camera");
   if (with_cells) {
     command.option("--cells", "TEMPLATE", request.cells, "Also write each cell as an image of its own");
     command.option("--against", "IMAGE", request.against,
@@ -226,6 +270,7 @@ Request make_request(const Arguments& arguments) {
   for (const std::string& text : arguments.sweeps) request.sweeps.push_back(parse_sweep(text));
   if (const int views = whole_option("--turntable", arguments.turntable, 0, 1, limits::frames_per_input))
     request.sweeps.push_back(turntable_sweep(views));
+  read_views(arguments, request);
   if (arguments.animate) read_clip(*arguments.animate, request);
   for (const std::string& folder : arguments.allowed) {
     std::error_code error;

@@ -36,7 +36,8 @@ class Command {
 struct Arguments {
   Request request;  // the options that need no converting go straight here
   std::vector<std::string> settings, sweeps, allowed;
-  std::string size, up, background, turntable, jobs, shard, tolerance, max_percent;
+  std::string size, up, background, layers, views, elevations, seed, turntable, jobs, shard, tolerance,
+      max_percent;
   std::optional<std::string> animate;
   bool quiet = false;
 };
@@ -49,6 +50,7 @@ void add_timings_options(Command& command, Arguments& arguments);
 void add_run_options(Command& command, Arguments& arguments);
 void add_rerun_options(Command& command, Arguments& arguments);  // those that build on an earlier run's files
 void add_tolerance_options(Command& command, Arguments& arguments);
+void add_transforms_option(Command& command, Arguments& arguments);
 void add_report_option(Command& command, Arguments& arguments);
 void add_quiet_option(Command& command, Arguments& arguments);
 

@@ -13,6 +13,9 @@ std::vector<std::string> files_to_write(const Plan& plan) {
   for (const PlannedImage& planned : plan.shard_images()) {
     for (OutputName& file : plan.files_of(planned)) paths.push_back(std::move(file.path));
   }
+  for (const PlannedImage& planned : plan.shard_images()) {
+    if (!planned.transforms.empty()) paths.push_back(planned.transforms);
+  }
   if (!plan.timings.empty()) paths.push_back(plan.timings);
   return paths;
 }
@@ -46,6 +49,7 @@ void add_check_command(CLI::App& app, Action& chosen) {
   command.flag("--grid", arguments->request.grid, "Check as the grid command would plan it");
   add_scene_options(command, *arguments);
   add_output_options(command, *arguments, true);
+  add_transforms_option(command, *arguments);
   add_run_options(command, *arguments);
   add_rerun_options(command, *arguments);
 }

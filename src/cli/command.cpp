@@ -3,6 +3,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "base/interrupt.hpp"
 #include "base/text.hpp"
 #include "cli/arguments.hpp"
 #include "cli/console.hpp"
@@ -48,8 +49,7 @@ Error unknown_word(const CLI::App& app) {
 
 /// Last first, as CLI11 takes them. It honours "--" only before a command's first file, so that is settled
 /// here.
-std::vector<std::string> words_to_parse(int argc, char** argv) {
-  std::vector<std::string> words(argv + 1, argv + argc);
+std::vector<std::string> words_to_parse(std::vector<std::string> words) {
   auto file = std::find(words.begin(), words.end(), "--");
   if (file != words.end()) file = words.erase(file);
   for (; file != words.end(); ++file) {
@@ -126,19 +126,22 @@ CommandInfo describe(const CLI::App& app) {
   return command;
 }
 
-ExitStatus run_command_line(int argc, char** argv) {
+namespace {
+
+ExitStatus parse_and_run(std::vector<std::string> arguments, Session* session) {
   CLI::App app("Headless batch renderer for meshes and lighting studies", "headlight");
   app.set_help_flag("-h,--help", "Print this help");
   app.set_version_flag("--version", "", "Print the version");
   app.footer(overview)->require_subcommand(0, 1);
   Action chosen;
+  add_render_commands(app, chosen, session);
   for (const auto add :
-       {add_render_commands, add_bench_command, add_compare_command, add_check_command, add_info_command,
+       {add_bench_command, add_compare_command, add_check_command, add_info_command, add_serve_command,
         add_merge_command, add_devices_command, add_schema_command, add_generate_command}) {
     add(app, chosen);
   }
   try {
-    app.parse(words_to_parse(argc, argv));
+    app.parse(words_to_parse(std::move(arguments)));
   } catch (const CLI::CallForVersion&) {
     print_output("headlight " HEADLIGHT_VERSION "\n");
     return ExitStatus::done;
@@ -155,6 +158,22 @@ ExitStatus run_command_line(int argc, char** argv) {
     throw bad_input("give a command");
   }
   return chosen();
+}
+
+}  // namespace
+
+int exit_code(ExitStatus status) {
+  return interrupting_signal() != 0 ? 128 + interrupting_signal() : static_cast<int>(status);
+}
+
+ExitStatus run_command_line(std::vector<std::string> arguments, Session* session) {
+  try {
+    return parse_and_run(std::move(arguments), session);
+  } catch (...) {
+    const Error error = current_error();
+    print_error(error.what());
+    return error.status();
+  }
 }
 
 }  // namespace headlight

@@ -102,7 +102,7 @@ ExitStatus compare(CompareArguments arguments) {
       number_option("--max-slowdown", arguments.max_slowdown, default_max_slowdown, 0, 1e9);
   for (const std::string& path : request.inputs) require_readable(path);
   const auto is_timings = [](const std::string& path) {
-    return !fs::is_directory(path) && extension_of(path) == ".json" && !layer_named(path);
+    return !fs::is_directory(path) && extension_of(path) == ".json" && !is_layer_path(path);
   };
   const auto kind_of = [&](const std::string& path) {
     return std::pair(fs::is_directory(path), is_timings(path));

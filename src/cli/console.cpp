@@ -14,12 +14,19 @@
 namespace headlight {
 namespace {
 
-const Stopwatch since_start;
+Stopwatch since_start;
+std::string* captured = nullptr;
 
 constexpr double bar_interval_ms = 100;
 constexpr double log_interval_ms = 5000;
 
-void put(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
+void put(std::string_view text) {
+  if (captured != nullptr) {
+    captured->append(text);
+  } else {
+    std::fwrite(text.data(), 1, text.size(), stderr);
+  }
+}
 
 void put_line(std::string_view line) { put(valid_utf8(inert(line)) + "\n"); }
 
@@ -51,11 +58,20 @@ void print_list(std::string_view heading, const std::vector<std::string>& lines)
   if (lines.size() > most) put_line(fmt::format("  and {} more", lines.size() - most));
 }
 
+std::string capture_messages(const std::function<void()>& command) {
+  std::string text;
+  since_start = {};
+  captured = &text;
+  command();
+  captured = nullptr;
+  return text;
+}
+
 double elapsed_ms() { return since_start.ms(); }
 
 Console::Console(bool quiet)
     : quiet_(quiet),
-      terminal_(isatty(STDERR_FILENO) != 0),
+      terminal_(captured == nullptr && isatty(STDERR_FILENO) != 0),
       next_update_ms_(terminal_ ? bar_interval_ms : log_interval_ms) {}
 
 Observer Console::observer() {
@@ -75,7 +91,7 @@ void Console::say(std::string_view line) {
 
 void Console::show_progress(std::size_t done, std::size_t failed, std::size_t total) {
   const double ms = watch_.ms();
-  if (quiet_ || ms < next_update_ms_ || done == total) return;
+  if (quiet_ || captured != nullptr || ms < next_update_ms_ || done == total) return;
   next_update_ms_ = ms + (terminal_ ? bar_interval_ms : std::clamp(ms / 4, log_interval_ms, 60'000.0));
   const double rate = 1000 * static_cast<double>(done) / ms;
   const std::string figures = fmt::format("{}/{} frames, {:.1f}/s, {} left{}", done, total, rate,

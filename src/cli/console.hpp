@@ -21,7 +21,10 @@ void print_error(std::string_view message);
 /// The first of `lines`, indented, and how many are left.
 void print_list(std::string_view heading, const std::vector<std::string>& lines);
 
-/// Since the process began.
+/// Returns what `command`, which must not throw, would have said on standard error.
+std::string capture_messages(const std::function<void()>& command);
+
+/// Since the process, or the latest captured command, began.
 double elapsed_ms();
 
 /// Shows progress as a bar on a terminal, as an occasional line in a log, and not at all if quiet.

@@ -1,9 +1,7 @@
 #include <csignal>
 
 #include "base/heap.hpp"
-#include "base/interrupt.hpp"
 #include "cli/commands.hpp"
-#include "cli/console.hpp"
 #include "image/tiff_decoder.hpp"
 #include "mesh/decoders/decoders.hpp"
 
@@ -18,13 +16,5 @@ int main(int argc, char** argv) {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
 
-  ExitStatus status = ExitStatus::done;
-  try {
-    status = run_command_line(argc, argv);
-  } catch (...) {
-    const Error error = current_error();
-    print_error(error.what());
-    status = error.status();
-  }
-  return interrupting_signal() != 0 ? 128 + interrupting_signal() : static_cast<int>(status);
+  return exit_code(run_command_line({argv + 1, argv + argc}, nullptr));
 }

@@ -48,7 +48,8 @@ std::string help_text(const CommandInfo& command) {
   std::string text = fmt::format("{}\n\nUsage: {}\n", command.summary, usage(command));
   if (!command.commands.empty()) text += "\nCommands:\n";
   for (const CommandInfo& each : command.commands) text += two_columns(each.name, each.summary, 13);
-  for (const char* group : {"Arguments", "Scene", "Output", "Running", "Comparing", "Options"}) {
+  for (const char* group :
+       {"Arguments", "Common", "Views", "Inputs", "Output", "Running", "Comparing", "Options"}) {
     std::string rows;
     for (const OptionInfo& option : command.options) {
       if (option.group == group)

@@ -3,10 +3,12 @@
 #include <span>
 
 #include "base/interrupt.hpp"
+#include "base/output_file.hpp"
 #include "base/text.hpp"
 #include "cli/arguments.hpp"
 #include "cli/console.hpp"
 #include "cli/records.hpp"
+#include "cli/session.hpp"
 #include "image/difference_sheet.hpp"
 #include "run/run.hpp"
 #include "run/same_camera.hpp"
@@ -50,28 +52,36 @@ void summarise(Console& console, const Plan& plan, const RunResult& result) {
                             result.device ? " on " + result.device->renderer : ""));
 }
 
-ExitStatus render(const Arguments& arguments) {
+ExitStatus render(const Arguments& arguments, Session* session) {
   if (!arguments.request.reference.diff_folder.empty() && arguments.request.reference.folder.empty())
     throw bad_input("--diff needs --reference DIR");
   Plan plan = make_framed_plan(make_request(arguments));
+  if (session != nullptr && std::ranges::any_of(plan.shard_images(), [](const PlannedImage& image) {
+        return is_standard_stream(image.output.path);
+      }))
+    throw bad_input("serve answers in text, so give -o a file");
   Console console(arguments.quiet);
   catch_interrupts();
-  RenderWorkers workers(plan.request.device);
-  RunResult result = run_plan(plan, workers, true, console.observer());
+  std::optional<RenderWorkers> own_workers;
+  std::optional<RenderWorkers>& workers = session != nullptr ? session->workers : own_workers;
+  if (!workers || workers->device_choice() != plan.request.device) workers.emplace(plan.request.device);
+  RunResult result =
+      run_plan(plan, *workers, session != nullptr ? &session->files : nullptr, console.observer());
   summarise(console, plan, result);
   print_list("warning: references that nothing used", result.unused_references);
   console.list_failures(plan, result);
   return write_records(plan, result);
 }
 
-void add_command(CLI::App& app, Action& chosen, bool grid, const std::string& summary,
+void add_command(CLI::App& app, Action& chosen, Session* session, bool grid, const std::string& summary,
                  const std::vector<std::string>& examples) {
   const auto arguments = std::make_shared<Arguments>();
   arguments->request.grid = grid;
   Command command(app, grid ? "grid" : "render", summary, examples, chosen,
-                  [arguments] { return render(*arguments); });
+                  [arguments, session] { return render(*arguments, session); });
   add_scene_options(command, *arguments);
   add_output_options(command, *arguments, grid);
+  if (!grid) add_transforms_option(command, *arguments);
   add_report_option(command, *arguments);
   add_run_options(command, *arguments);
   add_rerun_options(command, *arguments);
@@ -79,14 +89,16 @@ void add_command(CLI::App& app, Action& chosen, bool grid, const std::string& su
 
 }  // namespace
 
-void add_render_commands(CLI::App& app, Action& chosen) {
-  add_command(
-      app, chosen, false, "Draw one image for each frame",
-      {"headlight render bunny.obj", "headlight render knot --turntable 36 --size 320 -o knot.gif",
-       "headlight render scene.json -D lighting_model=phong -o - | display",
-       R"(headlight render knot -D output.background=transparent -D 'output.layers=["depth","mask"]')",
-       "headlight render parts/ --size 256 -o 'thumbs/{path}.{ext}.png' --resume"});
-  add_command(app, chosen, true, "Draw the frames as a labelled sheet; by default ks x shininess on a sphere",
+void add_render_commands(CLI::App& app, Action& chosen, Session* session) {
+  add_command(app, chosen, session, false, "Draw one image for each frame",
+              {"headlight render bunny.obj", "headlight render knot --turntable 36 --size 320 -o knot.gif",
+               "headlight render scene.json -D lighting_model=phong -o - | display",
+               "headlight render shoe.glb --scene showcase --background transparent -o shoe.webp",
+               "headlight render knot --scene dataset --views 100 --layers depth -o 'set/{index}.png' "
+               "--transforms set/transforms.json",
+               "headlight render parts/ --size 256 -o 'thumbs/{path}.{ext}.png' --resume"});
+  add_command(app, chosen, session, true,
+              "Draw the frames as a labelled sheet; by default ks x shininess on a sphere",
               {"headlight grid",
                "headlight grid bunny.obj --sweep ks=0.1,0.4,0.7 --sweep shininess=1:256:9:log -o gloss.png",
                "headlight grid sphere --sweep segments=8,16,64 --sweep shading_frequency=flat,gouraud,phong",

@@ -47,7 +47,7 @@ struct Sweep {
 };
 
 /// Each is the file of its name in configs/.
-enum class BuiltInScene { preview, showcase, drawing };
+enum class BuiltInScene { preview, showcase, drawing, dataset };
 using SceneSource = std::variant<BuiltInScene, FilePath>;
 
 struct Document : Scene {
@@ -61,7 +61,7 @@ struct Document : Scene {
 };
 
 // clang-format off
-template <> inline constexpr std::array words<BuiltInScene>{"preview", "showcase", "drawing"};
+template <> inline constexpr std::array words<BuiltInScene>{"preview", "showcase", "drawing", "dataset"};
 
 template <> struct Table<SweepRange> {
   static constexpr std::string_view name = "range";

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include <random>
 #include "base/error.hpp"
 #include "base/input_file.hpp"
 #include "base/text.hpp"
@@ -119,6 +120,14 @@ void separate_file_labels(std::vector<Step>& steps) {
   }
 }
 
+/// Such as a matrix, which would fit neither a file's name nor a caption. A file's own name may be longer.
+void number_long_labels(std::vector<Step>& steps) {
+  if (std::ranges::none_of(
+          steps, [](const Step& step) { return step.label.size() > (step.value->is_string() ? 160 : 64); }))
+    return;
+  for (std::size_t i = 0; i < steps.size(); ++i) steps[i].label = std::to_string(i);
+}
+
 }  // namespace
 
 Sweep parse_sweep(std::string_view argument) {
@@ -147,9 +156,29 @@ Sweep turntable_sweep(int count) {
   return sweep;
 }
 
+// Equal steps of height give equal areas of a sphere. Even views are a Fibonacci lattice.
+Sweep views_sweep(int count, glm::dvec2 elevations, std::optional<std::uint64_t> seed) {
+  constexpr double golden_turn = 0.3819660112501051;
+  std::mt19937_64 random(
+      seed.value_or(0));  // the standard fixes its numbers, but not those of its distributions
+  const auto next_random = [&] { return static_cast<double>(random() >> 11) * 0x1p-53; };
+  const glm::dvec2 heights = glm::sin(glm::radians(elevations));
+  Sweep sweep;
+  sweep.origin = {"--views", "", true};
+  sweep.name = "view";
+  sweep.cases.emplace(count);
+  for (int i = 0; i < count; ++i) {
+    const double turn = seed ? next_random() : std::fmod(i * golden_turn, 1.0);
+    const double height = std::lerp(heights.y, heights.x, seed ? next_random() : (i + 0.5) / count);
+    (*sweep.cases)[i].set.pairs = {{"camera.azimuth", rounded(360 * turn)},
+                                   {"camera.elevation", rounded(glm::degrees(std::asin(height)))}};
+  }
+  return sweep;
+}
+
 void add_sweep(std::vector<Sweep>& sweeps, const Sweep& sweep) {
   for (Sweep& existing : sweeps) {
-    if (existing.key == sweep.key && !existing.origin.command_line) {
+    if (sweep.key && existing.key == sweep.key && !existing.origin.command_line) {
       const std::string name = existing.name;
       existing = sweep;
       existing.name = name;
@@ -178,6 +207,7 @@ std::vector<Axis> expand(const std::vector<Sweep>& sweeps) {
     axis.steps.reserve(count);
     for (std::size_t i = 0; i < count; ++i) axis.steps.push_back(make_step(sweep, i));
     separate_file_labels(axis.steps);
+    number_long_labels(axis.steps);
     axes.push_back(std::move(axis));
   }
   return axes;

@@ -23,6 +23,9 @@ Sweep parse_sweep(std::string_view argument);
 /// `count` azimuths round the full circle.
 Sweep turntable_sweep(int count);
 
+/// `count` views, spread evenly over the band between two elevations, or with a seed at random.
+Sweep views_sweep(int count, glm::dvec2 elevations, std::optional<std::uint64_t> seed);
+
 /// Replaces the axis on the same key, or else adds one.
 void add_sweep(std::vector<Sweep>& sweeps, const Sweep& sweep);
 

@@ -65,6 +65,12 @@ std::string document_text(const Document& document) {
   return readable_text(write_tree(portable));
 }
 
+std::string names_text(const std::vector<std::string>& names) {
+  std::string text;
+  for (const std::string& name : names) text += (text.empty() ? "[ \n  " : ",\n  ") + json_text(name);
+  return text + "\n]\n";
+}
+
 std::string camera_text(const Camera& camera) { return readable_text(write_tree(camera)); }
 
 }  // namespace headlight

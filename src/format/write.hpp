@@ -10,6 +10,10 @@ std::string document_text(const Document& document);
 
 std::string camera_text(const Camera& camera);
 
+/// A list of names starts so. The space tells it from anyone else's list.
+constexpr std::string_view names_opening = "[ \n  \"";
+std::string names_text(const std::vector<std::string>& names);
+
 /// The scene format as a JSON Schema.
 std::string schema_text();
 

@@ -21,13 +21,14 @@ std::size_t choose_among(const std::vector<std::string>& names, const NameOrInde
   for (const std::size_t found : {index_first ? by_index : by_name, index_first ? by_name : by_index}) {
     if (found < names.size()) return found;
   }
+  if (names.empty()) throw bad_input("{}: it has no {} at all", file, kind);
   constexpr std::size_t most_listed = 100;
   std::vector<std::string> listed;
   for (std::size_t i = 0; i < std::min(names.size(), most_listed); ++i)
     listed.push_back(names[i].empty() ? std::to_string(i) : fmt::format("{} {}", i, excerpt(names[i])));
   if (names.size() > most_listed) listed.emplace_back("and more, which \"headlight info\" lists");
   throw bad_input("{}: there is no {} {}; it has {}", file, kind, index_first ? text : excerpt(text),
-                  names.empty() ? "none" : joined(listed, ", "));
+                  joined(listed, ", "));
 }
 
 const Clip& choose_clip(const Rig& rig, const NameOrIndex& wanted, const std::string& file) {

@@ -10,6 +10,7 @@
 #include "mesh/readers/scanner.hpp"
 #include "mesh/repair.hpp"
 #include "mesh/shapes.hpp"
+#include "scene/fields.hpp"
 
 namespace headlight {
 namespace {
@@ -96,6 +97,8 @@ RawAsset read_raw_asset(const MeshFile& file) {
                          replaced(asset.warnings.back(), file.path + ": drawn without ", "it cannot use ") +
                          ")"));
   require_joints(asset, file);
+  if (asset.group_names.empty()) asset.group_names.emplace_back();
+  std::ranges::replace(asset.group_names, "", fs::path(file.path).stem().string());
   return asset;
 }
 
@@ -107,23 +110,24 @@ RawAsset read_raw_asset(const std::string& path, const std::vector<fs::path>& al
   return asset;
 }
 
-PosableAsset read_asset(const MeshFile& file, const NormalOptions& normals) {
+PosableAsset read_asset(const MeshFile& file, const PrepareOptions& options) {
   RawAsset raw = read_raw_asset(file);
   const std::size_t first = raw.placements->front().mesh;
   const std::optional<glm::dvec3> origin = raw.meshes[first].origin;
-  PosableAsset asset = make_posable(std::move(raw), normals, file.path);
+  PosableAsset asset = make_posable(std::move(raw), options, file.path);
   if (!origin || file.origin) return asset;
   // A first vertex that nothing uses, such as a placeholder at zero, may be too far away to measure from.
   const Mesh& mesh = *asset.rigid_meshes[first];
   const glm::dvec3 centre = mesh.to_file[3];
   if (glm::distance(centre, *origin) <= 100 * mesh.radius * mesh.to_file[0].x) return asset;
-  return read_asset({file.path, file.bytes, file.companions, false, centre}, normals);
+  return read_asset({file.path, file.bytes, file.companions, false, centre}, options);
 }
 
 RawAsset raw_shape(Shape shape, std::optional<int> segments) {
   RawAsset raw;
   raw.meshes.push_back(make_shape(shape, segments));
   raw.placements = {{Placement()}};
+  raw.group_names = {word_for(shape)};
   return raw;
 }
 

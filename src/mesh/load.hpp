@@ -14,7 +14,7 @@ RawAsset read_raw_asset(const MeshFile& file);
 
 RawAsset read_raw_asset(const std::string& path, const std::vector<fs::path>& allowed_folders);
 
-PosableAsset read_asset(const MeshFile& file, const NormalOptions& normals);
+PosableAsset read_asset(const MeshFile& file, const PrepareOptions& options);
 
 /// The files that read_asset() would find, without reading the geometry where the format allows that.
 Companions companions_of(const std::string& path, const std::vector<fs::path>& allowed);

@@ -42,6 +42,7 @@ struct Part {
   std::size_t count = 0;
   int material = -1;    // in MeshAsset::materials, or none
   bool paired = false;  // each face has a reversed twin, so only its front may be drawn
+  Index group = 0;      // of its MaterialRun, if groups were kept apart
 };
 
 /// Bits 0 to 2 of a triangle's flags say that the edge from that corner is on its polygon's outline.
@@ -69,6 +70,7 @@ struct Mesh {
 struct Instance {
   std::shared_ptr<const Mesh> mesh;
   glm::dmat4 transform{1};  // from the mesh's to_file space
+  Index first_group = 0;    // in the asset's group_names; a Part's group counts from here
 };
 
 /// A file's camera, in the file's space.
@@ -84,6 +86,8 @@ struct MeshAsset {
   std::vector<Material> materials;
   std::vector<std::string> warnings;
   GeometryCount count = {};
+  std::shared_ptr<const std::vector<std::string>> group_names = nullptr;
+  glm::dmat4 to_standard{1};  // from the file's own axes and unit; the instances have had it applied
   std::vector<Light> lights = {};
   std::vector<PosedCamera> cameras = {};
   std::shared_ptr<const Mesh> clip_outline = nullptr;  // the outermost points of all the poses of its clip

@@ -22,7 +22,7 @@ std::shared_ptr<const Mesh> deformed_mesh(const PosableAsset& asset, const Place
   posed.vertices = deformed_vertices(asset.raw, placement, nodes);
   if (!are_finite(posed.vertices.positions))
     throw bad_input("{}: its skin or morph targets give a position that is not finite", asset.name);
-  return std::make_shared<Mesh>(prepare(std::move(posed), asset.normals, asset.raw.materials.size()));
+  return std::make_shared<Mesh>(prepare(std::move(posed), asset.options, asset.raw.materials.size()));
 }
 
 Camera camera_of(const FileCamera& lens, const glm::dmat4& to_file) {
@@ -38,7 +38,7 @@ Camera camera_of(const FileCamera& lens, const glm::dmat4& to_file) {
 
 }  // namespace
 
-PosableAsset make_posable(RawAsset raw, const NormalOptions& normals, const std::string& name) {
+PosableAsset make_posable(RawAsset raw, const PrepareOptions& options, const std::string& name) {
   std::vector<GeometryCount> counts;
   counts.reserve(raw.meshes.size());
   for (const RawMesh& mesh : raw.meshes) counts.push_back(mesh.count());
@@ -56,15 +56,17 @@ PosableAsset make_posable(RawAsset raw, const NormalOptions& normals, const std:
   parallel_for(meshes.size(), [&](std::size_t i) {
     if (!is_rigid[i]) return;
     RawMesh mesh = is_deformed[i] ? raw.meshes[i] : std::move(raw.meshes[i]);
-    meshes[i] = std::make_shared<Mesh>(prepare(std::move(mesh), normals, raw.materials.size()));
+    meshes[i] = std::make_shared<Mesh>(prepare(std::move(mesh), options, raw.materials.size()));
   });
-  return {name, std::move(raw), std::move(meshes), normals, count};
+  auto group_names = std::make_shared<std::vector<std::string>>(std::move(raw.group_names));
+  return {name, std::move(raw), std::move(meshes), options, count, std::move(group_names)};
 }
 
 MeshAsset pose_asset(const PosableAsset& asset, const Clip* clip, double time, const Variant* variant) {
   const RawAsset& raw = asset.raw;
   const std::vector<PosedNode> nodes = pose_nodes(raw.rig, clip, time);
-  MeshAsset posed{asset.name, {}, raw.materials, raw.warnings, asset.count};
+  MeshAsset posed{asset.name,     {}, raw.materials, raw.warnings, asset.count, asset.group_names,
+                  raw.to_standard};
   if (variant != nullptr) {
     for (const auto& [usual, replacement] : variant->materials)
       posed.materials[usual] = raw.materials[replacement];
@@ -75,7 +77,7 @@ MeshAsset pose_asset(const PosableAsset& asset, const Clip* clip, double time, c
     const glm::dmat4 transform = raw.to_standard * transform_of(placement, nodes);
     if (!is_finite(transform)) throw bad_input("{}: a node's transform is not finite", asset.name);
     if (deforms(raw, placement)) to_deform.emplace_back(posed.instances.size(), &placement);
-    posed.instances.push_back({asset.rigid_meshes[placement.mesh], transform});
+    posed.instances.push_back({asset.rigid_meshes[placement.mesh], transform, placement.first_group});
   }
   parallel_for(to_deform.size(), [&](std::size_t i) {
     posed.instances[to_deform[i].first].mesh = deformed_mesh(asset, *to_deform[i].second, nodes);

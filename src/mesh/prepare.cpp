@@ -67,8 +67,8 @@ void settle_alpha(RawMesh& raw, Mesh& mesh) {
   }
 }
 
-/// Ranges of faces by material and pairing, each in the file's order.
-using FaceGroups = std::map<std::pair<int, bool>, std::vector<std::pair<std::size_t, std::size_t>>>;
+/// Ranges of faces by material, pairing and group, each in the file's order.
+using FaceGroups = std::map<std::tuple<int, bool, Index>, std::vector<std::pair<std::size_t, std::size_t>>>;
 
 FaceGroups group_faces(const RawMesh& raw, const std::vector<FaceRole>& roles) {
   FaceGroups groups;
@@ -79,7 +79,8 @@ FaceGroups group_faces(const RawMesh& raw, const std::vector<FaceRole>& roles) {
       std::size_t last = roles.empty() ? end : first + 1;
       while (last < end && roles[last] == role) ++last;
       if (role != FaceRole::repeat)
-        groups[{raw.runs[run].material, role == FaceRole::paired}].emplace_back(first, last);
+        groups[{raw.runs[run].material, role == FaceRole::paired, raw.runs[run].group}].emplace_back(first,
+                                                                                                     last);
       first = last;
     }
   }
@@ -90,7 +91,8 @@ void build_parts(RawMesh& raw, const std::vector<FaceRole>& roles, Mesh& mesh) {
   const FaceGroups groups = group_faces(raw, roles);
   if (raw.faces.ends.empty() && roles.empty() && groups.size() == 1) {
     mesh.indices = std::move(raw.faces.corners);
-    mesh.parts = {{0, mesh.indices.size(), groups.begin()->first.first, false}};
+    const auto [material, paired, group] = groups.begin()->first;
+    mesh.parts = {{0, mesh.indices.size(), material, paired, group}};
     return;
   }
   mesh.indices.reserve(3 * (raw.faces.corners.size() - 2 * raw.faces.count()));
@@ -99,7 +101,8 @@ void build_parts(RawMesh& raw, const std::vector<FaceRole>& roles, Mesh& mesh) {
     for (const auto& [first, end] : ranges) {
       for (std::size_t face = first; face < end; ++face) triangulate(raw.faces[face], mesh);
     }
-    mesh.parts.push_back({start, mesh.indices.size() - start, kind.first, kind.second});
+    const auto [material, paired, group] = kind;
+    mesh.parts.push_back({start, mesh.indices.size() - start, material, paired, group});
   }
 }
 
@@ -138,21 +141,26 @@ std::vector<FaceRole> complete_surface(RawMesh& raw, const std::vector<Index>& s
 
 }  // namespace
 
-Mesh prepare(RawMesh raw, const NormalOptions& normals, std::size_t material_count) {
+Mesh prepare(RawMesh raw, const PrepareOptions& options, std::size_t material_count) {
   Mesh mesh;
   mesh.topology = raw.topology;
   mesh.colors_encoded = raw.colors_encoded;
   mesh.colors_linear = raw.colors_linear;
-  if (normals.source == NormalSource::generated) raw.vertices.normals.clear();
+  if (options.source == NormalSource::generated) raw.vertices.normals.clear();
   raw.runs.insert(raw.runs.begin(), MaterialRun{});
   for (MaterialRun& run : raw.runs) {
     if (static_cast<std::size_t>(run.material) >= material_count) run.material = -1;
+    if (!options.keep_groups_apart) run.group = 0;
   }
+  const auto is_alike = [](const MaterialRun& a, const MaterialRun& b) {
+    return a.material == b.material && a.group == b.group;
+  };
+  raw.runs.erase(std::unique(raw.runs.begin(), raw.runs.end(), is_alike), raw.runs.end());
 
   std::vector<Index> sites;
-  double crease_angle = normals.crease_angle.value;
+  double crease_angle = options.crease_angle.value;
   if (raw.topology == Topology::faces) {
-    if (normals.source == NormalSource::file && !normals.crease_angle && raw.vertices.normals.empty() &&
+    if (options.source == NormalSource::file && !options.crease_angle && raw.vertices.normals.empty() &&
         !raw.smoothing.empty())
       crease_angle = apply_smoothing_groups(raw).value_or(crease_angle);
     sites = weld(raw);
@@ -174,7 +182,8 @@ Mesh prepare(RawMesh raw, const NormalOptions& normals, std::size_t material_cou
     for (std::size_t run = 0; run < raw.runs.size(); ++run) {
       const std::size_t first = raw.runs[run].first;
       const std::size_t end = run + 1 < raw.runs.size() ? raw.runs[run + 1].first : mesh.indices.size();
-      if (first < end) mesh.parts.push_back({first, end - first, raw.runs[run].material, false});
+      if (first < end)
+        mesh.parts.push_back({first, end - first, raw.runs[run].material, false, raw.runs[run].group});
     }
   }
   if (mesh.topology == Topology::points)

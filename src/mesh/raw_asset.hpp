@@ -12,6 +12,7 @@ struct Placement {
   glm::dmat4 transform{1};  // to its node's space, or to the file's if it has no node
   Index node = no_index;
   Index skin = no_index;  // whose joints place the mesh, instead of the node
+  Index first_group = 0;
 };
 
 /// A set of materials that can replace the usual ones: KHR_materials_variants.
@@ -26,9 +27,11 @@ struct RawAsset {
   Rig rig;
   std::vector<Material> materials;
   std::vector<Variant> variants;
-  std::size_t named_parts = 0;  // the objects, groups or solids of a file that has no placements
-  std::string unit;             // of length, in words; empty if the file has none
-  glm::dmat4 to_standard{1};    // from the file's own axes and unit to those that its format is drawn in
+  /// What users know as parts: nodes with a mesh, OBJ objects and groups, 3MF objects, STL solids. At least
+  /// one.
+  std::vector<std::string> group_names;
+  std::string unit;           // of length, in words; empty if the file has none
+  glm::dmat4 to_standard{1};  // from the file's own axes and unit to those that its format is drawn in
   std::vector<std::string> warnings;
 };
 

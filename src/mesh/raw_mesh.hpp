@@ -67,6 +67,7 @@ inline bool is_drawable(const glm::dvec3& position) {
 struct MaterialRun {
   std::size_t first = 0;  // a face; for lines and points, a corner
   int material = -1;
+  Index group = 0;  // an OBJ object or group, or an STL solid
 };
 
 struct SmoothingRun {

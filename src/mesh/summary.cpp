@@ -54,16 +54,15 @@ WholePart join(const RawAsset& asset, const std::vector<const Placement*>& place
   return part;
 }
 
-/// The placements that make up each part: those that follow one another with the same node, skin and
-/// transform.
+/// The placements that make up each part: those that follow one another with the same group and transform.
 std::vector<std::vector<const Placement*>> parts_of(const RawAsset& asset,
                                                     const std::vector<PosedNode>& nodes) {
   std::vector<std::vector<const Placement*>> parts;
   const Placement* last = nullptr;
   for (const Placement& placement : *asset.placements) {
     if (!is_visible(placement, nodes)) continue;
-    const bool joins = last != nullptr && last->mesh < placement.mesh && last->node == placement.node &&
-                       (placement.node != no_index || asset.named_parts > 0) &&
+    const bool joins = last != nullptr && last->mesh < placement.mesh &&
+                       last->first_group == placement.first_group &&
                        transform_of(*last, nodes) == transform_of(placement, nodes);
     (joins ? parts.back() : parts.emplace_back()).push_back(last = &placement);
   }
@@ -98,7 +97,8 @@ MeshSummary summarise(const RawAsset& asset) {
       summary.box = {glm::min(low, point), glm::max(high, point)};
     }
   }
-  summary.parts = std::max(summary.parts, asset.named_parts);
+  if (asset.rig.nodes.empty())
+    summary.parts = asset.group_names.size();  // none is hidden, and one mesh may hold several
   summary.watertight = summary.triangles > 0 && !has_holes;
   for (const int material : materials) {
     if (material >= 0 && material < std::ssize(asset.materials))

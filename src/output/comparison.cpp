@@ -134,10 +134,10 @@ void compare_arrays(const FilePair& pair, const ReferenceOptions& options, Compa
   if (fails && !(options.diff_folder + options.diff_file).empty()) write_heat_map(pair, options, map);
 }
 
-void compare_cameras(const FilePair& pair, Comparison& comparison) {
+void compare_json(const FilePair& pair, Comparison& comparison) {
   comparison.problem = first_difference(read_regular_file(pair.expected), pair.expected,
                                         read_regular_file(pair.actual), pair.actual);
-  if (comparison.problem.empty()) comparison.figures = "the cameras agree";
+  if (comparison.problem.empty()) comparison.figures = "the values agree";
 }
 
 void compare_with_reference(const FilePair& pair, const ReferenceOptions& options, Comparison& comparison) {
@@ -147,7 +147,7 @@ void compare_with_reference(const FilePair& pair, const ReferenceOptions& option
   }
   if (extension_of(pair.actual) == ".npy" && !is_npy_picture(read_regular_file(pair.actual)))
     return compare_arrays(pair, options, comparison);
-  if (extension_of(pair.actual) == ".json") return compare_cameras(pair, comparison);
+  if (extension_of(pair.actual) == ".json") return compare_json(pair, comparison);
   if (pair.actual != "-" && options.diff_file.empty() &&
       read_regular_file(pair.expected) == read_regular_file(pair.actual) &&
       !read_stamp(pair.actual).value_or("").empty()) {
@@ -196,7 +196,7 @@ std::set<std::string> frame_files_below(const std::string& folder) {
   if (std::error_code ignored; !fs::exists(folder, ignored)) return names;
   for (const std::string& name : files_below(folder)) {
     const fs::path path = fs::path(folder) / name;
-    if (image_format_of(name) || layer_named(name)) {
+    if (image_format_of(name) || is_layer_path(name)) {
       names.insert(name);
     } else if (std::error_code ignored; !fs::exists(path, ignored)) {
       throw bad_input("{} is a link that leads nowhere, so what it held cannot be compared", path.string());

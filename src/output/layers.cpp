@@ -22,8 +22,24 @@ std::string encode_depth(const LayerSource& from) {
   return encode_npy(std::as_bytes(std::span(from.frame.depth)), from.frame.image.size(), npy_float);
 }
 
-std::string encode_ids(const LayerSource& from) {
+std::string encode_parts(const LayerSource& from) {
   return encode_npy(std::as_bytes(std::span(from.frame.ids)), from.frame.image.size(), npy_unsigned);
+}
+
+std::string encode_part_names(const LayerSource& from) {
+  std::vector<std::string> names;
+  for (const ObjectGroups& groups : from.frame.groups)
+    names.insert(names.end(), groups.names->begin(), groups.names->end());
+  return names_text(names);
+}
+
+std::string encode_ids(const LayerSource& from) {
+  std::vector<std::uint32_t> ids = from.frame.ids;
+  for (std::uint32_t& id : ids) {
+    if (id != 0)
+      id = std::prev(std::ranges::upper_bound(from.frame.groups, id, {}, &ObjectGroups::first))->object_id;
+  }
+  return encode_npy(std::as_bytes(std::span(ids)), from.frame.image.size(), npy_unsigned);
 }
 
 std::string encode_normals(const LayerSource& from) {
@@ -42,38 +58,49 @@ std::string encode_camera(const LayerSource& from) {
 }
 
 struct LayerFile {
+  Layer layer;
   std::string_view suffix;
   bool LayerBuffers::*buffer;  // null if it needs none
   std::string (*encode)(const LayerSource&);
 };
 
-/// In the order of enum Layer.
-constexpr std::array<LayerFile, words<Layer>.size()> layer_files{
-    {{".depth.npy", &LayerBuffers::depth, encode_depth},
-     {".id.npy", &LayerBuffers::ids, encode_ids},
-     {".normal.png", &LayerBuffers::normals, encode_normals},
-     {".mask.png", &LayerBuffers::ids, encode_mask},
-     {".camera.json", nullptr, encode_camera}}};
+constexpr auto layer_files =
+    std::to_array<LayerFile>({{Layer::depth, ".depth.npy", &LayerBuffers::depth, encode_depth},
+                              {Layer::id, ".id.npy", &LayerBuffers::ids, encode_ids},
+                              {Layer::normal, ".normal.png", &LayerBuffers::normals, encode_normals},
+                              {Layer::mask, ".mask.png", &LayerBuffers::ids, encode_mask},
+                              {Layer::camera, ".camera.json", nullptr, encode_camera},
+                              {Layer::part, ".part.npy", &LayerBuffers::ids, encode_parts},
+                              {Layer::part, ".parts.json", nullptr, encode_part_names}});
 
-const LayerFile& file_of(Layer layer) { return layer_files.at(static_cast<std::size_t>(layer)); }
+std::vector<LayerFile> files_of(const Scene& scene) {
+  std::vector<LayerFile> files;
+  for (const Layer layer : scene.output.layers)
+    std::ranges::copy_if(layer_files, std::back_inserter(files),
+                         [&](const LayerFile& file) { return file.layer == layer; });
+  return files;
+}
+
+std::string path_of(const std::string& image, const LayerFile& file) {
+  return fs::path(image).replace_extension(file.suffix);
+}
 
 }  // namespace
 
-std::string layer_path(const std::string& image, Layer layer) {
-  return fs::path(image).replace_extension(file_of(layer).suffix);
+std::vector<std::string> layer_paths(const std::string& image, const Scene& scene) {
+  std::vector<std::string> paths;
+  for (const LayerFile& file : files_of(scene)) paths.push_back(path_of(image, file));
+  return paths;
 }
 
-std::optional<Layer> layer_named(const std::string& path) {
-  for (std::size_t i = 0; i < layer_files.size(); ++i) {
-    if (path.ends_with(layer_files[i].suffix)) return static_cast<Layer>(i);
-  }
-  return std::nullopt;
+bool is_layer_path(const std::string& path) {
+  return std::ranges::any_of(layer_files, [&](const LayerFile& file) { return path.ends_with(file.suffix); });
 }
 
 LayerBuffers layer_buffers_for(const Scene& scene) {
   LayerBuffers buffers;
-  for (const Layer layer : scene.output.layers) {
-    if (file_of(layer).buffer != nullptr) buffers.*file_of(layer).buffer = true;
+  for (const LayerFile& file : files_of(scene)) {
+    if (file.buffer != nullptr) buffers.*file.buffer = true;
   }
   return buffers;
 }
@@ -81,9 +108,9 @@ LayerBuffers layer_buffers_for(const Scene& scene) {
 std::uint64_t write_layers(const std::string& image, const Scene& scene, const RenderedFrame& frame,
                            const std::string& stamp) {
   Hash hash;
-  for (const Layer layer : scene.output.layers) {
-    const std::string bytes = file_of(layer).encode({scene, frame, stamp});
-    write_file(layer_path(image, layer), bytes);
+  for (const LayerFile& file : files_of(scene)) {
+    const std::string bytes = file.encode({scene, frame, stamp});
+    write_file(path_of(image, file), bytes);
     hash.add(bytes);
   }
   return hash.value();
@@ -91,8 +118,8 @@ std::uint64_t write_layers(const std::string& image, const Scene& scene, const R
 
 std::uint64_t hash_of_layers(const std::string& image, const Scene& scene) {
   Hash hash;
-  for (const Layer layer : scene.output.layers)
-    use_regular_file(layer_path(image, layer), [&](std::string_view bytes) { hash.add(bytes); });
+  for (const std::string& path : layer_paths(image, scene))
+    use_regular_file(path, [&](std::string_view bytes) { hash.add(bytes); });
   return hash.value();
 }
 

@@ -6,10 +6,9 @@
 namespace headlight {
 
 /// a.png gives a.depth.npy, and so on.
-std::string layer_path(const std::string& image, Layer layer);
+std::vector<std::string> layer_paths(const std::string& image, const Scene& scene);
 
-/// The layer that a file of this name would hold.
-std::optional<Layer> layer_named(const std::string& path);
+bool is_layer_path(const std::string& path);
 
 /// What the renderer must draw for the scene's layers.
 LayerBuffers layer_buffers_for(const Scene& scene);

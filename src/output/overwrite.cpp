@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "base/output_file.hpp"
+#include "format/transforms.hpp"
+#include "format/write.hpp"
 #include "image/decode.hpp"
 #include "image/encode.hpp"
 #include "image/npy.hpp"
@@ -42,6 +44,8 @@ bool is_own_file(const Destination& destination, const std::string& real_path, s
   }
   const std::string extension = extension_of(destination.path);
   if (extension == ".npy") return has_own_npy_header(start) || is_unmarked_layer(real_path, bytes);
+  if (extension == ".json" && (start.starts_with(names_opening) || start.starts_with(transforms_opening)))
+    return true;
   if (extension == ".json")
     return holds_in_order(start, {"{\n  \"projection\": ", "],\n  \"fov\": ", "\n  \"zoom\": 1.0,\n",
                                   "  \"pose\": ["}) &&

@@ -4,6 +4,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include <climits>
 #include "base/threads.hpp"
 #include "mesh/load.hpp"
 #include "output/overwrite.hpp"
@@ -24,6 +25,7 @@ std::vector<Destination> records_of(const Plan& plan) {
 std::vector<Destination> files_written_for(const Plan& plan, const PlannedImage& planned, bool finished) {
   const ReferenceOptions& reference = plan.request.reference;
   std::vector<Destination> files;
+  if (!planned.transforms.empty()) files.push_back({planned.transforms});
   for (const OutputName& file : plan.files_of(planned)) {
     if (!finished) files.push_back({file.path, OutputKind::frame, file.named_by_user});
     if (!reference.diff_folder.empty()) files.push_back({diff_path(file.namesake_in(reference.diff_folder))});
@@ -81,6 +83,9 @@ void refuse_shared_paths(const Plan& plan) {
     const bool plain = path.find('/') == std::string::npos;
     const auto [entry, is_new] =
         owners.try_emplace(plain ? (here / path).string() : (here / path).lexically_normal().string(), frame);
+    if (const std::size_t length = path.size() - path.rfind('/') - 1; length > NAME_MAX)
+      throw bad_input("{}: a name of {} bytes is past the limit of {}; name the files by {{index}} in -o",
+                      path, length, NAME_MAX);
     if (is_new) return;
     if (path == "-")
       throw bad_input(

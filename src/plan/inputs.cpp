@@ -9,6 +9,7 @@
 #include "base/shared_cache.hpp"
 #include "base/text.hpp"
 #include "format/read.hpp"
+#include "format/transforms.hpp"
 #include "mesh/load.hpp"
 #include "mesh/shapes.hpp"
 #include "plan/clip_axis.hpp"
@@ -97,6 +98,7 @@ void survey(SweptScene& swept) {
     swept.one_format = swept.one_format && conventions_of(first_mesh_path(scene)) == format;
     swept.one_size = swept.one_size && (frame == 0 || frame_size(scene) == swept.largest);
     swept.largest = glm::max(swept.largest, frame_size(scene));
+    swept.orthographic = swept.orthographic || scene.camera.projection == Projection::orthographic;
     swept.transparent = swept.transparent || has_backdrop(scene, Backdrop::transparent);
     swept.layered = swept.layered || !scene.output.layers.empty();
     add_to_hash(hash, scene);
@@ -163,6 +165,16 @@ std::shared_ptr<const SweptScene> make_swept_scene(Document document, const Requ
     }
   }
   for (const Sweep& sweep : request.sweeps) add_sweep(document.sweep, sweep);
+  auto swept = std::make_shared<SweptScene>();
+  if (!request.cameras.empty()) {
+    const bool has_size = request.grid || std::ranges::any_of(request.settings, [](const Setting& setting) {
+                            return setting.key.starts_with("output.size");
+                          });
+    // It goes first, so that another axis may still change a part of each camera.
+    document.sweep.insert(document.sweep.begin(),
+                          cameras_sweep(request.cameras, document, has_size, swept->warnings));
+    document.sources.push_back(request.cameras);
+  }
   if (request.animate) add_clip_axis(document, mesh.empty() ? first_mesh_path(document) : mesh, request);
   if (request.grid && document.sweep.empty() && request.inputs.size() == 1) {
     const bool pbr = declarations_of(with_auto_settled<Scene>(document).lighting_model).physically_based;
@@ -172,7 +184,6 @@ std::shared_ptr<const SweptScene> make_swept_scene(Document document, const Requ
       document.sweep.back().origin.name = "the default grid";
     }
   }
-  auto swept = std::make_shared<SweptScene>();
   swept->axes = expand(document.sweep);
   suit_axes(document, swept->axes);
   for (const Axis& axis : swept->axes) swept->frames *= axis.steps.size();
@@ -180,7 +191,7 @@ std::shared_ptr<const SweptScene> make_swept_scene(Document document, const Requ
       request.output.empty() && document.output.path ? document.output.path->text : request.output;
   swept->document = std::move(document);
   survey(*swept);
-  swept->warnings = idle_options(*swept, request);
+  for (std::string& warning : idle_options(*swept, request)) swept->warnings.push_back(std::move(warning));
   return swept;
 }
 

@@ -19,6 +19,7 @@ struct SweptScene {
   bool one_format = true;     // "auto" values come out alike in every frame
   InputSet model_inputs = 0;  // that any frame's lighting model reads
   bool transparent = false;   // in any frame
+  bool orthographic = false;  // in any frame
   bool layered = false;       // any frame has data layers
   std::uint64_t hash = 0;
   std::vector<std::string> warnings;  // about options that do less than they seem to

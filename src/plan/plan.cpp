@@ -44,7 +44,10 @@ Scene Plan::scene(std::size_t frame) const {
   Scene scene = input.scene(frame - input.first_frame);
   if (all_outlines.empty() || scene.camera.from_file) return scene;
   Camera& camera = scene.camera;
-  Camera fitted = explicit_camera(frame_view(camera, all_outlines, round_all, round_all, frame_size(scene)),
+  const glm::dmat4 from_upright(upright_axes(up_of(camera)));
+  const std::array outlines{PlacedMesh{all_outlines[0].mesh, from_upright * all_outlines[0].to_world}};
+  const Sphere bounds{transform_point(from_upright, round_all.centre), round_all.radius};
+  Camera fitted = explicit_camera(frame_view(camera, outlines, bounds, bounds, frame_size(scene)),
                                   frame_size(scene), camera);
   std::tie(fitted.near, fitted.far) = std::tie(camera.near, camera.far);
   camera = fitted;
@@ -81,8 +84,8 @@ std::vector<OutputName> Plan::layer_files(const PlannedImage& planned, std::size
   const OutputName* image = own_image(planned, frame);
   std::vector<OutputName> files;
   if (image == nullptr || input.error || !input.swept->layered) return files;
-  for (const Layer layer : scene(frame).output.layers)
-    files.push_back({layer_path(image->path, layer), image->fixed});
+  for (const std::string& path : layer_paths(image->path, input.scene(frame - input.first_frame)))
+    files.push_back({path, image->fixed});
   return files;
 }
 

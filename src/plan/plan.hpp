@@ -17,6 +17,7 @@ struct PlannedImage {
   std::size_t first = 0;
   std::size_t count = 1;
   std::optional<Error> refusal = {};  // why it must not be written
+  std::string transforms = {};        // with --transforms, an input's first image brings that file with it
 
   [[nodiscard]] std::size_t end() const { return first + count; }
 };
@@ -38,7 +39,7 @@ struct Plan {
   std::shared_ptr<const Image> against;  // with --against
   std::string timings;                   // empty for none
   std::string hash;
-  std::vector<PlacedMesh> all_outlines;  // with --same-camera: what every frame is fitted to
+  std::vector<PlacedMesh> all_outlines;  // with --same-camera: what every frame is fitted to, with Y up
   Sphere round_all;
 
   [[nodiscard]] std::span<const PlannedImage> shard_images() const {

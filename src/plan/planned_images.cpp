@@ -10,19 +10,21 @@
 namespace headlight {
 namespace {
 
+Placeholders placeholders_of(const Input& input) {
+  return {{"name", without_climbing(input.name)},
+          {"path", input.path.empty() ? without_climbing(input.name) : input.path},
+          {"ext", fs::path(input.argument).extension().string().erase(0, 1)}};
+}
+
 /// For a file of frames from `frame` on that agree on their input (or not), and on the first `axes` axes.
 /// A default name grows "_AXIS-LABEL" for each of those.
 OutputName name_output(const Plan& plan, const std::string& pattern, std::size_t frame, bool one_input,
                        std::size_t axes, std::size_t index) {
   const Input& input = plan.input_of(frame);
-  Placeholders values{{"index", fmt::format("{:04}", index)}};
+  Placeholders values = one_input ? placeholders_of(input) : Placeholders();
+  values.emplace_back("index", fmt::format("{:04}", index));
   std::string suffix;
-  if (one_input) {
-    values.emplace_back("name", without_climbing(input.name));
-    values.emplace_back("path", input.path.empty() ? without_climbing(input.name) : input.path);
-    values.emplace_back("ext", fs::path(input.argument).extension().string().erase(0, 1));
-    if (plan.request.grid && plan.inputs.size() > 1) suffix = "_input-" + file_label(input.name);
-  }
+  if (one_input && plan.request.grid && plan.inputs.size() > 1) suffix = "_input-" + file_label(input.name);
   const std::vector<AxisPosition> parameters = plan.parameters(frame);
   for (const AxisPosition& parameter : std::span(parameters).first(std::min(axes, parameters.size()))) {
     const std::string& axis = parameter.axis->name;
@@ -48,6 +50,14 @@ bool is_animation(const Input& input) {
   return input.frames > 1 && !holds("index") && std::ranges::none_of(input.swept->axes, holds, &Axis::name);
 }
 
+std::string name_transforms(const std::string& pattern, const Input& input, bool has_own_images) {
+  if (!has_own_images || input.swept->orthographic)
+    throw bad_input("--transforms needs a perspective camera, and a file for each frame from -o");
+  std::string path = expand_template(pattern, placeholders_of(input)).path;
+  if (extension_of(path) != ".json") throw bad_input("--transforms {}: its name must end in .json", pattern);
+  return path;
+}
+
 void require_layers_have_a_place(const Input& input, bool has_own_images) {
   if (input.swept->layered && !has_own_images) {
     throw bad_input(
@@ -65,7 +75,9 @@ void resolve_paths(Plan& plan) {
   for (Input& input : plan.inputs) {
     if (input.error || input.argument == "-" || (input.mesh && std::holds_alternative<Shape>(*input.mesh)))
       continue;
-    if ((plan.request.grid ? of_grid : input.swept->pattern).find("{path}") == std::string::npos) continue;
+    if ((plan.request.grid ? of_grid : input.swept->pattern + plan.request.transforms).find("{path}") ==
+        std::string::npos)
+      continue;
     try {
       input.path = path_below(input.argument, plan.request.root);
     } catch (const Error& error) {
@@ -92,6 +104,9 @@ void plan_images(Plan& plan) {
       const std::size_t frame = input.first_frame + index;
       const OutputName output = name_output(plan, pattern, frame, true, animated ? 0 : SIZE_MAX, index);
       plan.images.push_back({kind, output, frame, count});
+      if (index == 0 && !plan.request.transforms.empty())
+        plan.images.back().transforms =
+            name_transforms(plan.request.transforms, input, !animated && pattern != "-");
     }
   }
 }

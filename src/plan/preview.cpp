@@ -30,7 +30,8 @@ void free_light_for(std::string_view key, const std::vector<Light>& render_light
 /// rendered image, and a sheet of a glTF's own materials or poses must show what render would.
 bool is_classic_study(const Request& request, const std::set<std::string>& keys) {
   if (!request.grid || !request.against.empty()) return false;
-  if (request.sweeps.empty() && !request.animate) return request.inputs.size() == 1;
+  if (request.sweeps.empty() && !request.animate && request.cameras.empty())
+    return request.inputs.size() == 1;
   constexpr std::array classic_keys{"ks", "ks_map", "shininess", "lighting_model", "shading_frequency"};
   return std::ranges::any_of(classic_keys, [&](const char* key) { return keys.contains(key); }) ||
          !std::ranges::all_of(request.inputs,
@@ -51,7 +52,7 @@ Document scene_for_meshes(const Request& request) {
   const std::vector<Light> render_lights = document.lights;
   std::set<std::string> keys;
   for (const Setting& setting : request.settings) keys.insert(setting.key);
-  for (const Sweep& sweep : request.sweeps) keys.insert(sweep.key->items[0]);
+  for (const Sweep& sweep : request.sweeps) keys.insert(sweep.key ? sweep.key->items[0] : sweep.name);
   if (is_classic_study(request, keys)) {
     patch_document(document, embedded_file("configs/preview-grid.json"), {"the preview scene", ""});
     document.built_in_camera = document.camera;

@@ -21,12 +21,14 @@ struct Request {
   std::string scene;
   std::vector<Setting> settings;
   std::vector<Sweep> sweeps;
+  std::string cameras;  // a transforms.json to read
   bool animate = false;
   bool same_camera = false;
   std::vector<std::filesystem::path> allowed_folders;  // from --allow, with their links resolved
 
   std::string output;
   std::string cells;
+  std::string transforms;
   std::string against;        // the image that a grid's cells are compared with
   glm::ivec2 cell_size{256};  // where the scene gives no size
   std::string root;

@@ -25,8 +25,9 @@ struct RenderedFrame {
   View view;
   // Each of these three is empty unless its LayerBuffers flag was set.
   std::vector<float> depth;
-  std::vector<std::uint32_t> ids;
+  std::vector<std::uint32_t> ids;  // of groups
   Image normals;
+  std::vector<ObjectGroups> groups;
 
   std::size_t triangles = 0;  // of the scene, before any culling
   FrameTimes times;

@@ -188,6 +188,7 @@ void Renderer::draw_layers(const Frame& frame, const LayerBuffers& wanted, const
   const std::size_t pixels = static_cast<std::size_t>(size.x) * size.y;
   if (wanted.depth) result->depth.resize(pixels);
   if (wanted.ids) result->ids.resize(pixels);
+  result->groups = frame.world.groups;
   if (wanted.normals) result->normals = Image(size, 3, Rgba(0));
   // A sample of the layers takes three times the memory of a picture's, so their tiles have half the side.
   for (const Rect& rect : cut_into_tiles(size, tile_samples / 2)) {

@@ -33,6 +33,8 @@ class Renderer {
   /// The time spent compiling since the last call.
   double take_compile_ms() { return std::exchange(device_.programs.compile_ms, 0); }
 
+  [[nodiscard]] std::size_t programs() const { return device_.programs.size(); }
+
  private:
   void draw(const Scene& given, const Assets& assets, const RenderOptions& options, const Result& result);
   Tile make_tile(const Frame& frame, const Rect& rect, int antialias, Shader shader, std::string_view pass);

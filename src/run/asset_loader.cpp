@@ -3,6 +3,7 @@
 #include <set>
 
 #include <fmt/format.h>
+#include <algorithm>
 #include "base/input_file.hpp"
 #include "base/limits.hpp"
 #include "base/stopwatch.hpp"
@@ -23,6 +24,35 @@ std::uint64_t digest_with(std::uint64_t own, const CompanionDigests& companions)
   hash.add_value(own);
   for (const auto& companion : companions) hash.add_value(companion.second);
   return hash.value();
+}
+
+std::uint64_t digest_of_bytes_in(const std::string& path) {
+  std::uint64_t digest = 0;
+  use_regular_file(path, [&](std::string_view bytes) { digest = digest_of(bytes); });
+  return digest;
+}
+
+bool has_same_companions(const AssetLoader::ReadMesh& read) {
+  try {
+    return std::ranges::all_of(read.companion_digests, [](const auto& entry) {
+      return digest_of_bytes_in(entry.first) == entry.second;
+    });
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+constexpr double bytes_of_a_texel = 10;
+
+/// Empty if it missed a file, which may be there next time.
+std::optional<double> size_if_complete(const AssetLoader::ReadMesh& read) {
+  bool complete = read.asset.raw.warnings.empty();
+  for (const Material& material : read.asset.raw.materials)
+    for_each_map(material, [&](const Map& map) { complete = complete && map.problem.empty(); });
+  double bytes = 60 * (read.asset.count.triangles + read.asset.count.vertices);
+  for (const auto& [path, file] : read.textures)
+    bytes += file->has_failed() ? 0 : bytes_of_a_texel * static_cast<double>(file->get().texels);
+  return complete ? std::optional(bytes) : std::nullopt;
 }
 
 /// Every image that the scene itself names, whether or not an object uses it.
@@ -85,14 +115,14 @@ MeshAsset pose_for(const Object& object, const PosableAsset& asset) {
   return posed;
 }
 
-std::string mesh_key(const Object& object) {
+std::string mesh_key(const Object& object, const PrepareOptions& options) {
   const auto* file = std::get_if<FilePath>(&*object.mesh);
   const std::string what = file != nullptr
                                ? file->path
                                : fmt::format("{} {}", static_cast<int>(std::get<Shape>(*object.mesh)),
                                              object.segments.value_or(0));
-  return fmt::format("{} {} {} {}", static_cast<int>(object.normals), object.crease_angle.given,
-                     object.crease_angle.value, what);
+  return fmt::format("{} {} {} {} {}", static_cast<int>(options.source), options.crease_angle.given,
+                     options.crease_angle.value, options.keep_groups_apart, what);
 }
 
 /// Decodes the images on all cores, unless together they are past the limit. Each keeps its own error.
@@ -222,25 +252,31 @@ SharedLazy<AssetLoader::TextureFile> AssetLoader::texture(const Map& map) {
     });
     return decoded;
   };
-  return textures_.find(map.path, [map, decode]() -> TextureFile {
+  return textures_.find(map.path, [map, decode, kept = map.embedded ? nullptr : kept_] {
+    const std::uint64_t digest = kept != nullptr ? digest_of_bytes_in(map.path) : 0;
+    if (const auto earlier = kept != nullptr ? kept->find<TextureFile>("image " + map.path, digest) : nullptr)
+      return TextureFile(*earlier);
     glm::ivec2 size(0);
     use_image_bytes(map, [&](std::string_view bytes) { size = texture_size(bytes, map.path); });
-    return {std::int64_t{size.x} * size.y, std::make_shared<Lazy<DecodedTexture>>(decode)};
+    TextureFile file{std::int64_t{size.x} * size.y, std::make_shared<Lazy<DecodedTexture>>(decode)};
+    if (kept != nullptr)
+      kept->keep("image " + map.path, digest, std::make_shared<TextureFile>(file),
+                 bytes_of_a_texel * size.x * size.y);
+    return file;
   });
 }
 
-AssetLoader::ReadMesh AssetLoader::read_mesh_file(const std::string& path, const NormalOptions& normals) {
+AssetLoader::ReadMesh AssetLoader::read_mesh_file(const std::string& path, const PrepareOptions& options) {
   ReadMesh read;
   Companions companions(path, allowed_folders_);
-  std::uint64_t own_digest = 0;
   use_regular_file(path, [&](std::string_view bytes) {
     parallel_for(2, [&](std::size_t job) {
-      if (job == 0) read.asset = read_asset({path, bytes, companions}, normals);
-      if (job == 1) own_digest = digest_of(bytes);
+      if (job == 0) read.asset = read_asset({path, bytes, companions}, options);
+      if (job == 1) read.own_digest = digest_of(bytes);
     });
   });
   const CompanionDigests digests = companions.digests();
-  read.digest = digest_with(own_digest, digests);
+  read.digest = digest_with(read.own_digest, digests);
   read.companion_digests.insert(digests.begin(), digests.end());
   for (const Material& material : read.asset.raw.materials) {
     for_each_map(material, [&](const Map& map) {
@@ -250,22 +286,36 @@ AssetLoader::ReadMesh AssetLoader::read_mesh_file(const std::string& path, const
   return read;
 }
 
-SharedLazy<AssetLoader::ReadMesh> AssetLoader::source(const Object& object) {
-  return sources_.find(
-      mesh_key(object),
-      [this, mesh = *object.mesh, segments = object.segments,
-       normals = NormalOptions{object.normals, object.crease_angle}]() -> ReadMesh {
-        if (const auto* file = std::get_if<FilePath>(&mesh)) return read_mesh_file(file->path, normals);
-        return {make_posable(raw_shape(std::get<Shape>(mesh), segments), normals, "a shape"), {}, {}};
-      });
+AssetLoader::ReadMesh AssetLoader::read_mesh(const MeshSource& mesh, std::optional<int> segments,
+                                             const PrepareOptions& options) {
+  if (const auto* file = std::get_if<FilePath>(&mesh)) return read_mesh_file(file->path, options);
+  return {make_posable(raw_shape(std::get<Shape>(mesh), segments), options, "a shape"), {}, {}};
 }
 
-SharedLazy<AssetLoader::LoadedMesh> AssetLoader::mesh(const Object& object, const std::string& key) {
-  const SharedLazy<ReadMesh> read = source(object);
+SharedLazy<AssetLoader::ReadMesh> AssetLoader::source(const Object& object, const PrepareOptions& options) {
+  std::string key = mesh_key(object, options);
+  for (const fs::path& folder : allowed_folders_) key.append(1, '\0').append(folder);
+  return sources_.find(key, [this, key, options, mesh = *object.mesh, segments = object.segments] {
+    if (kept_ == nullptr) return read_mesh(mesh, segments, options);
+    const auto* file = std::get_if<FilePath>(&mesh);
+    const std::uint64_t digest = file != nullptr ? digest_of_bytes_in(file->path) : 0;
+    if (const auto earlier = kept_->find<ReadMesh>("mesh " + key, digest);
+        earlier && has_same_companions(*earlier))
+      return ReadMesh(*earlier);
+    ReadMesh read = read_mesh(mesh, segments, options);
+    if (const std::optional<double> bytes = size_if_complete(read); bytes && read.own_digest == digest)
+      kept_->keep("mesh " + key, digest, std::make_shared<ReadMesh>(read), *bytes);
+    return read;
+  });
+}
+
+SharedLazy<AssetLoader::LoadedMesh> AssetLoader::mesh(const Object& object, const PrepareOptions& options,
+                                                      const std::string& key) {
+  const SharedLazy<ReadMesh> read = source(object, options);
   const SharedLazy<Outline> outline =
       !object.animation && !object.time
           ? nullptr
-          : clip_outlines_.find(choice_key(object.animation) + mesh_key(object), [read, object] {
+          : clip_outlines_.find(choice_key(object.animation) + mesh_key(object, options), [read, object] {
               const Clip* clip = clip_for(object, read->get().asset);
               return clip != nullptr ? clip_outline(read->get().asset, *clip) : nullptr;
             });
@@ -287,7 +337,20 @@ SharedLazy<AssetLoader::SharedEnvironment> AssetLoader::environment(
     files.emplace_back(file->path, texture({*file}));
     key.append(1, '\0').append(file->path);
   }
-  return environments_.find(key, [files] { return make_environment(files); });
+  return environments_.find(key, [files, key, kept = kept_] {
+    if (kept == nullptr || files.empty()) return make_environment(files);
+    Hash digest;
+    double texels = 0;
+    for (const auto& [path, file] : files) {
+      digest.add_value(file->get().decoded->get().digest);
+      texels += static_cast<double>(file->get().texels);
+    }
+    SharedEnvironment found = kept->find<Environment>("environment" + key, digest.value());
+    if (!found)
+      kept->keep("environment" + key, digest.value(), found = make_environment(files),
+                 4 * bytes_of_a_texel * texels);
+    return found;
+  });
 }
 
 SharedLazy<LoadedFiles> AssetLoader::request(const Scene& scene) {
@@ -300,10 +363,12 @@ SharedLazy<LoadedFiles> AssetLoader::request(const Scene& scene) {
   for_each_object(scene.objects, [&](const Object& object) {
     if (!object.mesh) return;
     const auto* file = std::get_if<FilePath>(&*object.mesh);
+    const PrepareOptions options{object.normals, object.crease_angle,
+                                 std::ranges::count(scene.output.layers, Layer::part) > 0};
     const std::string own_key =
         fmt::format("{}{}{} {}", choice_key(object.variant), choice_key(object.animation),
-                    object.time ? fmt::to_string(*object.time) : "-", mesh_key(object));
-    files.meshes.emplace_back(file != nullptr ? file->path : "", mesh(object, own_key));
+                    object.time ? fmt::to_string(*object.time) : "-", mesh_key(object, options));
+    files.meshes.emplace_back(file != nullptr ? file->path : "", mesh(object, options, own_key));
     add_to_key(own_key);
   });
   for (const Map& map : scene_maps(scene)) {
@@ -333,8 +398,7 @@ std::string lost_texture_warning(const std::string& mesh_path, const Error& reas
 }
 
 std::uint64_t digest_of_file(const std::string& path, const std::vector<fs::path>& allowed_folders) {
-  std::uint64_t own = 0;
-  use_regular_file(path, [&](std::string_view bytes) { own = digest_of(bytes); });
+  const std::uint64_t own = digest_of_bytes_in(path);
   return digest_with(
       own, is_mesh_path(path) ? companions_of(path, allowed_folders).digests() : CompanionDigests());
 }

@@ -7,6 +7,7 @@
 #include "mesh/companions.hpp"
 #include "mesh/pose.hpp"
 #include "render/world/assets.hpp"
+#include "run/kept_files.hpp"
 
 namespace headlight {
 
@@ -18,8 +19,9 @@ struct LoadedFiles {
 
 class AssetLoader {
  public:
-  explicit AssetLoader(std::vector<fs::path> allowed_folders)
-      : allowed_folders_(std::move(allowed_folders)) {}
+  /// With `kept`, a file whose contents are as an earlier loader found them is not decoded again.
+  explicit AssetLoader(std::vector<fs::path> allowed_folders, KeptFiles* kept = nullptr)
+      : allowed_folders_(std::move(allowed_folders)), kept_(kept) {}
 
   /// Cheap: the work is done by the first get() or prepare(), on that thread.
   SharedLazy<LoadedFiles> request(const Scene& scene);
@@ -44,7 +46,8 @@ class AssetLoader {
     PosableAsset asset;
     TextureFiles textures;  // all that its materials name. Only those that are shown are ever decoded
     std::map<std::string, std::uint64_t> companion_digests;
-    std::uint64_t digest = 0;
+    std::uint64_t own_digest = 0;
+    std::uint64_t digest = 0;  // with those of its companions
   };
 
   using Outline = std::shared_ptr<const Mesh>;
@@ -59,12 +62,14 @@ class AssetLoader {
 
  private:
   SharedLazy<TextureFile> texture(const Map& map);
-  SharedLazy<ReadMesh> source(const Object& object);
-  SharedLazy<LoadedMesh> mesh(const Object& object, const std::string& key);
+  SharedLazy<ReadMesh> source(const Object& object, const PrepareOptions& options);
+  SharedLazy<LoadedMesh> mesh(const Object& object, const PrepareOptions& options, const std::string& key);
   SharedLazy<SharedEnvironment> environment(const std::vector<EnvironmentImage>& images);
-  ReadMesh read_mesh_file(const std::string& path, const NormalOptions& normals);
+  ReadMesh read_mesh(const MeshSource& mesh, std::optional<int> segments, const PrepareOptions& options);
+  ReadMesh read_mesh_file(const std::string& path, const PrepareOptions& options);
 
   std::vector<fs::path> allowed_folders_;
+  KeptFiles* kept_;
   SharedCache<TextureFile> textures_;
   SharedCache<ReadMesh> sources_;
   SharedCache<Outline> clip_outlines_;

@@ -12,7 +12,7 @@ void check_reference(const Plan& plan, RunLog& log, const OutputName& file, std:
   const Stopwatch watch;
   Comparison comparison = compare_files(
       {file.namesake_in(options.folder), file.path, pixels, file.relative(), layout, count}, options);
-  if (!comparison.problem.empty() && layer_named(file.path)) comparison.problem.insert(0, file.path + ": ");
+  if (!comparison.problem.empty() && is_layer_path(file.path)) comparison.problem.insert(0, file.path + ": ");
   log.record(first, count, comparison);
   log.add_times(first + count - 1, {}, {{"compare", watch.ms()}});
 }

@@ -33,6 +33,8 @@ class RenderWorkers {
   /// is stopped. Up to `most_threads` threads are started, as jobs give them something to do.
   void begin(RunLog& log, std::size_t most_threads, std::size_t most_queued);
 
+  [[nodiscard]] const std::string& device_choice() const { return device_choice_; }
+
   /// Waits while the queue is full.
   void submit(Job job);
 

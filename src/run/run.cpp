@@ -12,6 +12,7 @@
 #include "run/image_assembler.hpp"
 #include "run/references.hpp"
 #include "run/resume.hpp"
+#include "run/transforms_file.hpp"
 
 namespace headlight {
 namespace {
@@ -57,12 +58,12 @@ std::size_t bytes_to_draw(const Scene& scene, std::size_t frames) {
 /// pool.
 class Pipeline {
  public:
-  Pipeline(const Plan& plan, RenderWorkers& workers, bool last_plan, RunLog& log)
-      : plan_(plan), workers_(workers), last_plan_(last_plan), log_(log) {}
+  Pipeline(const Plan& plan, RenderWorkers& workers, KeptFiles* kept, RunLog& log)
+      : plan_(plan), workers_(workers), kept_(kept), log_(log) {}
   ~Pipeline() {
     loading_.wait();
     latest_files_ = nullptr;
-    last_plan_ ? workers_.close() : workers_.finish();
+    kept_ != nullptr ? workers_.finish() : workers_.close();
     writing_.wait();
     log_.add_setup("load", loader_.load_ms());
   }
@@ -92,6 +93,8 @@ class Pipeline {
         if (i == 0) assembler->prepare_sheet();
       }
     }
+    if (!planned.refusal && !planned.transforms.empty())
+      loading_.post([&] { write_transforms(plan_, planned, loader_, log_); });
   }
 
  private:
@@ -102,7 +105,8 @@ class Pipeline {
     const SharedLazy<LoadedFiles> files = loader_.request(frame->scene);
     // Once the first files are loaded, a core is idle until the driver is ready. It maps the memory for
     // drawing.
-    const std::size_t fresh_bytes = latest_files_ || jobs_ == 1 ? 0 : bytes_to_draw(frame->scene, frames);
+    const std::size_t fresh_bytes =
+        latest_files_ || jobs_ == 1 || kept_ != nullptr ? 0 : bytes_to_draw(frame->scene, frames);
     if (std::exchange(latest_files_, files) != files) {
       loading_.post([files, fresh_bytes] {
         files->prepare();
@@ -132,11 +136,11 @@ class Pipeline {
 
   const Plan& plan_;
   RenderWorkers& workers_;
-  bool last_plan_;
+  KeptFiles* kept_;
   RunLog& log_;
   std::size_t jobs_ = plan_.request.jobs;
   FrameSequence sequence_{plan_};
-  AssetLoader loader_{plan_.request.allowed_folders};
+  AssetLoader loader_{plan_.request.allowed_folders, kept_};
   SharedLazy<LoadedFiles> latest_files_;  // held, since the next frame is likely to want the same
   JobGroup loading_{jobs_ + 2};
   JobGroup writing_{std::min(2 * jobs_, frames_that_fit(plan_))};
@@ -144,12 +148,12 @@ class Pipeline {
 
 }  // namespace
 
-RunResult run_plan(Plan& plan, RenderWorkers& workers, bool last_plan, const Observer& observer) {
+RunResult run_plan(Plan& plan, RenderWorkers& workers, KeptFiles* kept, const Observer& observer) {
   refuse_shared_paths(plan);
   RunLog log(plan, observer);
   const std::vector<std::uint8_t> finished = find_finished(plan);
   {
-    Pipeline pipeline(plan, workers, last_plan, log);
+    Pipeline pipeline(plan, workers, kept, log);
     // Opening the device is the slowest step, so it starts first and overlaps all the others.
     pipeline.start_workers(finished);
     protect_existing_files(plan, finished);

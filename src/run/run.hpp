@@ -1,13 +1,14 @@
 // Carrying out a plan. What goes wrong with a frame or the device is in the result, and is not thrown.
 #pragma once
 
+#include "run/kept_files.hpp"
 #include "run/render_workers.hpp"
 
 namespace headlight {
 
-/// Draws and writes this shard's frames. The `workers` keep their contexts and compiled shaders for another
-/// plan, unless this is their `last_plan`: then they close while the last images are still being written.
-RunResult run_plan(Plan& plan, RenderWorkers& workers, bool last_plan, const Observer& observer);
+/// Draws and writes this shard's frames. With `kept`, more plans will follow, for which it keeps files and
+/// the `workers` their contexts. Without, they close while the last images are still being written.
+RunResult run_plan(Plan& plan, RenderWorkers& workers, KeptFiles* kept, const Observer& observer);
 
 /// Draws each frame in full `runs` times after a warm-up, one frame at a time, and writes nothing.
 RunResult bench_plan(const Plan& plan, int runs, const Observer& observer);

@@ -34,7 +34,9 @@ std::vector<PlacedMesh> outline_of_input(const Input& input, AssetLoader& loader
     try {
       const World world = build_world(scene, loaded->get().assets);
       if (std::exchange(latest, world.framed) == world.framed) continue;
-      for (PlacedMesh& outline : joint_outline(latest)) outlines.push_back(std::move(outline));
+      const glm::dmat4 to_upright(glm::transpose(upright_axes(up_of(scene.camera))));
+      for (const PlacedMesh& outline : joint_outline(latest))
+        outlines.push_back({outline.mesh, to_upright * outline.to_world});
     } catch (const Error&) {
       continue;
     }

@@ -27,7 +27,7 @@ template <> inline constexpr std::array words<Space>{"world", "camera"};
 template <> inline constexpr std::array words<Shape>{"sphere", "cube", "plane", "cylinder", "torus", "knot"};
 template <> inline constexpr std::array words<NormalSource>{"file", "generated"};
 template <> inline constexpr std::array words<Backdrop>{"transparent", "environment"};
-template <> inline constexpr std::array words<Layer>{"depth", "id", "normal", "mask", "camera"};
+template <> inline constexpr std::array words<Layer>{"depth", "id", "normal", "mask", "camera", "part"};
 template <> inline constexpr std::array words<Wrap>{"repeat", "clamp", "mirror"};
 template <> inline constexpr std::array words<Filter>{"linear", "nearest"};
 
@@ -80,6 +80,7 @@ template <> struct Table<Material> {
   static constexpr std::string_view name = "material";
   static constexpr auto rows = std::tuple_cat(material_input_fields(), std::tuple{
     field("vertex_colors", &Material::vertex_colors, "Whether the mesh's own colours multiply ka, kd and opacity."),
+    field("file_maps", &Material::file_maps, "Whether the maps of the mesh's own material are used."),
     field("uv_scale", &Material::uv_scale, "Multiplies texture coordinates."),
     field("wrap", &Material::wrap, "What maps show outside [0, 1]."),
     field("filter", &Material::filter, "How maps are sampled; linear uses mipmaps.")});

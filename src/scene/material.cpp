@@ -8,6 +8,8 @@
 namespace headlight {
 
 Material laid_over(Material under, const Material& over) {
+  for_each_row(over.file_maps.value ? 0 : all_maps,
+               [&](std::size_t row) { (under.*material_inputs[row].map.member).reset(); });
   for_each_field<Material>([&](const auto& field) {
     if (over.*field.member) under.*field.member = over.*field.member;
   });

@@ -52,6 +52,7 @@ struct Material {
   Given<double> metallic{0};
   Given<double> roughness{0.5};
   Given<bool> vertex_colors{true};
+  Given<bool> file_maps{true};
   std::optional<Map> kd_map;
   std::optional<Map> ks_map;
   std::optional<Map> ke_map;

@@ -25,7 +25,7 @@ enum class Shape { sphere, cube, plane, cylinder, torus, knot };
 enum class NormalSource { file, generated };
 enum class Backdrop { transparent, environment };
 enum class Automatic { by_format };
-enum class Layer { depth, id, normal, mask, camera };
+enum class Layer { depth, id, normal, mask, camera, part };
 
 using LightingModel = std::variant<BuiltInModel, FilePath>;
 using EnvironmentImage = std::variant<BuiltInEnvironment, FilePath>;

@@ -13,11 +13,6 @@ glm::dmat4 rotation(double degrees, const glm::dvec3& axis) {
   return glm::rotate(glm::dmat4(1), glm::radians(degrees), axis);
 }
 
-/// Changes a pose between the two conventions; it is its own inverse.
-glm::dmat4 in_convention(const glm::dmat4& pose, Convention convention) {
-  return convention == Convention::opencv ? glm::scale(pose, {1, -1, -1}) : pose;
-}
-
 glm::dmat4 orbited(const glm::dmat4& pose, const glm::dvec3& target, const Camera& camera) {
   const glm::dvec2 orbit = orbit_of(camera);
   const glm::dmat4 turn = rotation(orbit.x, up_of(camera)) * rotation(-orbit.y, pose[0]);
@@ -25,6 +20,10 @@ glm::dmat4 orbited(const glm::dmat4& pose, const glm::dvec3& target, const Camer
 }
 
 }  // namespace
+
+glm::dmat4 in_convention(const glm::dmat4& pose, Convention convention) {
+  return convention == Convention::opencv ? glm::scale(pose, {1, -1, -1}) : pose;
+}
 
 glm::dvec2 orbit_of(const Camera& camera) {
   const double isometric = glm::degrees(std::atan(std::sqrt(0.5)));

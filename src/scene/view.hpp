@@ -33,6 +33,9 @@ View fit_view(const Camera& camera, const Sphere& bounds, const Sphere& everythi
 
 void fit_clipping(View& view, const Camera& camera, const Sphere& everything);
 
+/// Changes a pose between the two conventions; it is its own inverse.
+glm::dmat4 in_convention(const glm::dmat4& pose, Convention convention);
+
 /// The azimuth and elevation, in degrees: the named view's, if it has one.
 glm::dvec2 orbit_of(const Camera& camera);
 

@@ -37,6 +37,7 @@ class BuildReader {
  private:
   /// An object, once however many others refer to it.
   struct Node {
+    std::string name;
     std::optional<std::size_t> mesh;                           // in the asset
     std::vector<std::pair<const Node*, glm::dmat4>> children;  // only those with something to draw
     GeometryCount count;                                       // with its children's
@@ -67,6 +68,7 @@ class BuildReader {
       file_.fail(fmt::format("{} has no object {}", excerpt(reference.part), reference.id));
     PartObject& object = found->second;
     Node node;
+    node.name = object.name;
     for (const ObjectReference& component : object.components) add_child(node, component, depth + 1);
     if (object.mesh.faces.corners.empty()) return node;
     node.count.add(object.mesh.count());
@@ -75,9 +77,16 @@ class BuildReader {
     return node;
   }
 
-  void place(const Node& node, const glm::dmat4& transform) {
-    if (node.mesh) asset_.placements->push_back({*node.mesh, transform});
-    for (const auto& [child, own] : node.children) place(*child, transform * own);
+  /// An object without a name takes that of the one that it is a component of.
+  void place(const Node& node, const glm::dmat4& transform, std::string_view name = "") {
+    if (!node.name.empty()) name = node.name;
+    if (node.mesh) {
+      asset_.placements->push_back({.mesh = *node.mesh,
+                                    .transform = transform,
+                                    .first_group = static_cast<Index>(asset_.group_names.size())});
+      asset_.group_names.emplace_back(name);
+    }
+    for (const auto& [child, own] : node.children) place(*child, transform * own, name);
   }
 
   const MeshFile& file_;

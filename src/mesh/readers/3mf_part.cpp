@@ -121,6 +121,7 @@ class PartReader {
   void begin_object(const XmlElement& element) {
     object_id_ = index_of(element, "id");
     object_ = &(part.objects[object_id_] = {});
+    object_->name = element["name"];
     object_->mesh.colors_encoded = true;
     default_group_ = optional_index(element, "pid");
     default_entry_ = optional_index(element, "pindex");

@@ -16,6 +16,7 @@ struct ObjectReference {
 };
 
 struct PartObject {
+  std::string name;
   RawMesh mesh;
   std::vector<ObjectReference> components;
 };

@@ -22,6 +22,7 @@ struct Counts {
 
 /// A statement that names a material or a group, and how much of its slice comes before it.
 struct UseStatement {
+  bool is_material;
   std::string_view name;
   std::array<std::size_t, 3> after;  // by Topology: faces, or the corners of lines or points
 };
@@ -36,8 +37,7 @@ struct Slice {
   CornerIndices indexed = {};
   std::vector<Index> lines = {};
   std::vector<Index> points = {};
-  std::vector<UseStatement> materials = {};
-  std::vector<UseStatement> groups = {};  // from o and g
+  std::vector<UseStatement> uses = {};
   std::vector<SmoothingRun> smoothing = {};
   std::vector<std::pair<std::size_t, glm::vec4>> colors = {};  // by vertex
 };
@@ -86,8 +86,9 @@ class SliceReader {
       } else if (is(word, "vn")) {
         all_.normals[claim(slice_.next.normals, all_.normals)] = scanner_.vector();
       } else if (is(word, "usemtl") || is(word, "o") || is(word, "g")) {
-        (word.size() > 1 ? slice_.materials : slice_.groups)
-            .push_back({scanner_.name(), {slice_.faces.count(), slice_.lines.size(), slice_.points.size()}});
+        slice_.uses.push_back({word.size() > 1,
+                               scanner_.name(),
+                               {slice_.faces.count(), slice_.lines.size(), slice_.points.size()}});
       } else if (is(word, "s")) {
         const std::string_view group = scanner_.word();
         const double number = parse_number(group).value_or(is(group, "on") ? 1 : 0);
@@ -224,38 +225,49 @@ void gather_colors(const std::vector<Slice>& slices, RawMesh& mesh) {
   mesh.rescale_byte_colors();
 }
 
+using GroupIndices = std::map<std::string_view, Index>;
+
 /// Call before the slice's own geometry is appended.
-void add_runs(const Slice& slice, const MaterialIndices& materials, RawMesh& mesh) {
+void add_runs(const Slice& slice, const MaterialIndices& materials, const GroupIndices& groups,
+              RawMesh& mesh) {
   const std::size_t before =
       mesh.topology == Topology::faces ? mesh.faces.count() : mesh.faces.corners.size();
-  for (const UseStatement& use : slice.materials) {
-    const auto found = materials.find(use.name);
-    mesh.runs.push_back({before + use.after.at(static_cast<std::size_t>(mesh.topology)),
-                         found != materials.end() ? found->second : -1});
+  for (const UseStatement& use : slice.uses) {
+    MaterialRun run = mesh.runs.empty() ? MaterialRun() : mesh.runs.back();
+    run.first = before + use.after.at(static_cast<std::size_t>(mesh.topology));
+    if (use.is_material) run.material = materials.contains(use.name) ? materials.find(use.name)->second : -1;
+    if (!use.is_material && groups.contains(use.name)) run.group = groups.at(use.name);
+    mesh.runs.push_back(run);
   }
 }
 
-/// How many names of objects and groups have faces. Those before the first name count as one.
-std::size_t count_groups(const std::vector<Slice>& slices) {
-  std::set<std::string_view> names;
+/// Numbers the names of objects and groups that have geometry. What comes before the first name is a group
+/// too.
+GroupIndices number_groups(const std::vector<Slice>& slices, std::vector<std::string>& names) {
+  GroupIndices indices;
   std::string_view current;
   for (const Slice& slice : slices) {
-    std::size_t counted = 0;
-    for (const UseStatement& group : slice.groups) {
-      if (std::exchange(counted, group.after[0]) < group.after[0]) names.insert(current);
-      current = group.name;
+    std::array<std::size_t, 3> counted{};
+    const auto count_up_to = [&](const std::array<std::size_t, 3>& now) {
+      if (std::exchange(counted, now) != now && indices.emplace(current, names.size()).second)
+        names.emplace_back(current);
+    };
+    for (const UseStatement& use : slice.uses) {
+      count_up_to(use.after);
+      if (!use.is_material) current = use.name;
     }
-    if (counted < slice.faces.count()) names.insert(current);
+    count_up_to({slice.faces.count(), slice.lines.size(), slice.points.size()});
   }
-  return names.size();
+  return indices;
 }
 
 /// Unless a missing library has been reported, which would say the same.
 void warn_of_undefined_material(const std::vector<Slice>& slices, const MaterialIndices& materials,
                                 const MeshFile& file, RawAsset& asset) {
   for (const Slice& slice : slices) {
-    for (const UseStatement& use : slice.materials) {
-      if (file.companions.paths().empty() || !asset.warnings.empty() || materials.contains(use.name))
+    for (const UseStatement& use : slice.uses) {
+      if (!use.is_material || file.companions.paths().empty() || !asset.warnings.empty() ||
+          materials.contains(use.name))
         continue;
       asset.warnings.push_back(
           fmt::format("{}: no library defines the material {}", file.path, excerpt(use.name)));
@@ -265,11 +277,11 @@ void warn_of_undefined_material(const std::vector<Slice>& slices, const Material
 
 /// Lines and points share the faces' positions and colours.
 void add_loose(RawAsset& asset, Topology topology, const std::vector<Slice>& slices,
-               const MaterialIndices& materials) {
+               const MaterialIndices& materials, const GroupIndices& groups) {
   RawMesh loose;
   loose.topology = topology;
   for (const Slice& slice : slices) {
-    add_runs(slice, materials, loose);
+    add_runs(slice, materials, groups, loose);
     const std::vector<Index>& list = topology == Topology::lines ? slice.lines : slice.points;
     loose.faces.corners.insert(loose.faces.corners.end(), list.begin(), list.end());
   }
@@ -296,8 +308,9 @@ RawAsset read_obj(const MeshFile& file) {
     if (job == 0) return make_room_for_faces(slices, mesh.faces);
     SliceReader(slices[job - 1], mesh).read();
   });
+  const GroupIndices groups = number_groups(slices, asset.group_names);
   for (const Slice& slice : slices) {
-    add_runs(slice, materials, mesh);
+    add_runs(slice, materials, groups, mesh);
     for (const SmoothingRun& run : slice.smoothing)
       mesh.smoothing.push_back({mesh.faces.count() + run.first, run.group});
     append_indices(mesh.indexed.uv, slice.indexed.uv, mesh.faces.corners.size());
@@ -307,12 +320,11 @@ RawAsset read_obj(const MeshFile& file) {
   gather_colors(slices, mesh);
   asset.meshes.push_back(std::move(mesh));
   for (const Topology topology : {Topology::lines, Topology::points})
-    add_loose(asset, topology, slices, materials);
+    add_loose(asset, topology, slices, materials, groups);
   warn_of_undefined_material(slices, materials, file, asset);
   if (std::any_of(slices.begin(), slices.end(), [](const Slice& slice) { return slice.has_curves; }))
     asset.warnings.push_back(file.path +
                              ": drawn without its free-form curves and surfaces, which cannot be read");
-  asset.named_parts = count_groups(slices);
 
   RawMesh& first = asset.meshes[0];
   if (asset.meshes.size() == 1 && first.faces.corners.empty()) {

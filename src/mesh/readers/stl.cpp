@@ -63,9 +63,11 @@ RawMesh read_text(const MeshFile& file, RawAsset& asset) {
       if (corners == 1 || corners == 2) scanner.fail("a facet needs three vertices");
       if (corners > 0) close_facet(mesh, std::exchange(corners, 0), std::exchange(normal, glm::vec3(0)));
       const bool ends_solid = is("endsolid") || (is("end") && equal_ignoring_case(scanner.word(), "solid"));
-      asset.named_parts += ends_solid ? 1 : 0;
       in_solid = !ends_solid;
-      if (ends_solid || is("solid")) scanner.rest_of_line();
+      if (ends_solid) scanner.rest_of_line();
+      if (!is("solid")) continue;
+      mesh.runs.push_back({mesh.faces.count(), -1, static_cast<Index>(asset.group_names.size())});
+      asset.group_names.emplace_back(trimmed(scanner.rest_of_line()));
     } else if (is("color")) {
       scanner.rest_of_line();
     } else if (!is("facet") && !is("outer") && !is("loop")) {

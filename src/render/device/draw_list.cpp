@@ -138,8 +138,7 @@ DrawUniforms uniforms_for(const Frame& frame, const Primitive& primitive, Shader
   uniforms.normal_sign = primitive.side == Side::back ? -1 : 1;
   uniforms.to_view = glm::scale(glm::dmat4(1), glm::dvec3(1.0 / frame.unit)) * to_view;
   uniforms.normal_to_view = uniforms.normal_sign * glm::mat3(normal_matrix(to_view));
-  uniforms.number =
-      shader == Shader::layers ? primitive.object_id : static_cast<unsigned>(primitive.material);
+  uniforms.number = shader == Shader::layers ? primitive.group : static_cast<unsigned>(primitive.material);
   return uniforms;
 }
 

@@ -29,7 +29,7 @@ struct DrawUniforms {
   float normal_sign = 1;
   float mesh_scale = 1;  // the length in the scene of a unit of the mesh's file
   float stroke = 0;      // the width in samples of edges and lines, or of points
-  unsigned number = 0;   // the material's in a G-buffer; the object's in the layers
+  unsigned number = 0;   // the material's in a G-buffer; the group's in the layers
 };
 
 /// A material as one pass draws it.

@@ -13,6 +13,39 @@ struct Corner {
   glm::vec3 normal;
 };
 
+// A chart is a rectangle of some `extent`. Its triangle stands on its whole base, and has its apex at a share
+// of its top. These two move a place, given in shares of the rectangle, into the triangle, and a little off
+// the edges, where it would be half inside any wall that rises there. They return the corners' weights.
+
+glm::vec3 weights_at(glm::vec2 place, float apex) {
+  return {1 - place.x - (1 - apex) * place.y, place.x - apex * place.y, place.y};
+}
+
+/// Both ends move in alike, or the slivers of a bore, which point up and down by turns, would make stripes.
+glm::vec3 place_in_sliver(glm::vec2 place, glm::vec2 extent, float apex) {
+  const float x = std::clamp(place.x, surface_lift / extent.x, 1 - surface_lift / extent.x);
+  const float height = x < apex ? x / apex : (1 - x) / (1 - apex);
+  const float margin = std::min(surface_lift / std::max(extent.y, 1e-9F), height / 2);
+  return weights_at({x, std::min(std::max(place.y, margin), height - margin)}, apex);
+}
+
+glm::vec3 place_in_stout(glm::vec2 place, glm::vec2 extent, float apex) {
+  const glm::vec2 top = glm::vec2(apex, 1) * extent;
+  const glm::vec2 end(extent.x, 0);
+  if (const glm::vec3 weights = weights_at(place, apex); std::min(weights.x, weights.y) < 0) {
+    const glm::vec2 foot = weights.x < 0 ? end : glm::vec2(0);
+    place =
+        glm::mix(foot, top,
+                 std::clamp(glm::dot(place * extent - foot, top - foot) / glm::dot(top - foot, top - foot),
+                            0.0F, 1.0F)) /
+        extent;
+  }
+  const glm::vec3 opposite_edges(glm::distance(top, end), glm::length(top), extent.x);
+  const glm::vec3 raised = glm::max(weights_at(place, apex),
+                                    glm::min(opposite_edges * (surface_lift / (extent.x * extent.y)), 0.3F));
+  return raised / (raised.x + raised.y + raised.z);
+}
+
 /// The edge that a chart's rows run along. Walls rise from the legs of a right triangle, and hardly ever from
 /// the diagonal that cuts their rectangle. A steep change that crossed the rows at a slant would look beaded.
 int base_edge(const std::array<float, 3>& lengths, int longest) {
@@ -36,27 +69,12 @@ void lay_chart(const std::array<Corner, 3>& corners, int first, const glm::vec3&
   chart.size = glm::ivec2(steps) + 1;
   chart.corners[(first + 1) % 3] = {steps.x, 0};
   chart.corners[(first + 2) % 3] = {apex * steps.x, steps.y};
-  // A probe on the very edge would be half inside a wall that rises from it. So each weight has a least
-  // value: that at a little distance from the opposite edge.
-  const glm::vec3 opposite(glm::distance(b.position, c.position), glm::distance(c.position, a.position),
-                           extent.x);
-  const glm::vec3 least = opposite * std::min(surface_lift / std::max(extent.x * extent.y, 1e-20F),
-                                              0.5F / (opposite.x + opposite.y + opposite.z));
+  const glm::mat3 positions(a.position, b.position, c.position);
   for (int y = 0; y < chart.size.y; ++y) {
     for (int x = 0; x < chart.size.x; ++x) {
-      glm::vec2 place = glm::vec2(x, y) / steps;
-      place.y =
-          std::min({place.y, place.x / std::max(apex, 1e-6F), (1 - place.x) / std::max(1 - apex, 1e-6F)});
-      if (extent.x < 3 * extent.y) {  // of a stout triangle, the nearest point lies more to the side
-        place.y = (place.y + static_cast<float>(y) / steps.y) / 2;
-        place.x = std::clamp(place.x, apex * place.y, std::max(1 - (1 - apex) * place.y, apex * place.y));
-      }
-      const glm::mat3 positions(a.position, b.position, c.position);
-      glm::vec3 weights(1 - place.x - (1 - apex) * place.y, place.x - apex * place.y, place.y);
-      const glm::vec3 raised = glm::max(weights, least);
-      const glm::vec3 inwards = raised / (raised.x + raised.y + raised.z) - weights;
-      weights += inwards * std::min(1.5F * surface_lift / std::max(glm::length(positions * inwards), 1e-9F),
-                                    1.0F);  // a sliver would move it far
+      const glm::vec2 place = glm::vec2(x, y) / steps;
+      const glm::vec3 weights = extent.x > 3 * extent.y ? place_in_sliver(place, extent, apex)
+                                                        : place_in_stout(place, extent, apex);
       const glm::vec3 normal = glm::mat3(a.normal, b.normal, c.normal) * weights;
       probes.push_back({positions * weights, glm::dot(normal, face_normal) > 0.3F ? normal : face_normal,
                         face_normal, true});

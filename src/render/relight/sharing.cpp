@@ -96,8 +96,7 @@ bool can_relight(const Scene& scene, std::span<const ResolvedMaterial> materials
   const std::size_t planes = count_gbuffer_planes(scene, gbuffer_maps, uv);
   bool outlined = false;
   for_each_object(scene.objects, [&](const Object& object) { outlined = outlined || object.outline; });
-  // At flat frequency the occlusion is read once for a face, and a G-buffer holds each sample's.
-  if (outlined || (scene.ambient_occlusion && scene.shading_frequency == Frequency::flat)) return false;
+  if (outlined) return false;
   if (scene.shading_frequency == Frequency::gouraud || std::max(samples.x, samples.y) > tile_samples ||
       planes > most_planes || sizeof(glm::vec4) * samples.x * samples.y * planes > most_bytes)
     return false;

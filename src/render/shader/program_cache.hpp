@@ -17,6 +17,8 @@ class ProgramCache {
   /// Time spent compiling so far.
   double compile_ms = 0;
 
+  [[nodiscard]] std::size_t size() const { return programs_.size(); }
+
  private:
   std::string device_macros_;
   std::unordered_map<std::uint64_t, std::unique_ptr<Program>> programs_;

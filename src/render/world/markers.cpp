@@ -38,7 +38,7 @@ RawMesh make_arrow() {
 }
 
 std::shared_ptr<const Mesh> ready(RawMesh raw) {
-  return std::make_shared<Mesh>(prepare(std::move(raw), NormalOptions(), 0));
+  return std::make_shared<Mesh>(prepare(std::move(raw), PrepareOptions(), 0));
 }
 
 PlacedMesh place_marker(const Light& light, const Sphere& bounds, const View& view) {

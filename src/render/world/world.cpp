@@ -91,7 +91,7 @@ class WorldBuilder {
                  const Inheritance& inherited) {
     const std::size_t first = world_.meshes.size();
     std::vector<PlacedMesh> framed;
-    for (const auto& [mesh, transform] : asset->instances) {
+    for (const auto& [mesh, transform, first_group] : asset->instances) {
       world_.meshes.push_back({mesh, transform * mesh->to_file});
       const std::shared_ptr<const Mesh>& outline = mesh->without_strays ? mesh->without_strays : mesh;
       framed.push_back({outline, transform * outline->to_file});
@@ -109,17 +109,21 @@ class WorldBuilder {
       world_.file_lights.push_back(moved(asset->lights[i], to_world));
     if (scene_.camera.from_file && next_asset_ == 1)
       world_.file_camera = moved(camera_of(*asset, *scene_.camera.from_file), to_world);
+    if (next_asset_ == 1) world_.first_file_to_world = to_world * asset->to_standard;
+    world_.groups.push_back({next_group_, last_id_, asset->group_names});
     object_scale_ = mean_scale(to_world);
     known_materials_.clear();
     for (std::size_t placed = first; placed < world_.meshes.size(); ++placed) {
       world_.meshes[placed].to_world = to_world * world_.meshes[placed].to_world;
-      add_primitives(placed, *asset, inherited);
+      add_primitives(placed, *asset, next_group_ + asset->instances[placed - first].first_group, inherited);
       if (inherited.outline && world_.meshes[placed].mesh->topology == Topology::faces)
         world_.outlined.push_back({placed, *inherited.outline, object.crease_angle.value});
     }
+    next_group_ += asset->group_names->size();
   }
 
-  void add_primitives(std::size_t placed, const MeshAsset& asset, const Inheritance& inherited) {
+  void add_primitives(std::size_t placed, const MeshAsset& asset, Index first_group,
+                      const Inheritance& inherited) {
     const Mesh& mesh = *world_.meshes[placed].mesh;
     const bool faces = mesh.topology == Topology::faces;
     const std::size_t first = world_.primitives.size();
@@ -131,7 +135,7 @@ class WorldBuilder {
                           &part,
                           find_material(mesh, own, inherited.material, inherited.edges),
                           Side::both,
-                          last_id_,
+                          first_group + part.group,
                           false,
                           inherited.point_size};
       const ResolvedMaterial& material = world_.materials[primitive.material];
@@ -223,6 +227,7 @@ class WorldBuilder {
   const Assets& assets_;
   World world_;
   std::uint32_t last_id_ = 0;
+  std::uint32_t next_group_ = 1;
   std::size_t next_asset_ = 0;
   double object_scale_ = 1;
   std::set<std::string> left_off_;  // the maps that have been warned of

@@ -47,10 +47,17 @@ struct Primitive {
   const Part* part = nullptr;
   std::size_t material = 0;  // in World::materials
   Side side = Side::both;
-  std::uint32_t object_id = 0;
+  std::uint32_t group = 0;      // its number in the part layer, from 1
   bool hides_its_back = false;  // its mesh is closed and wholly opaque
   std::optional<double> point_size = {};
   bool is_marker = false;  // it stands for a light, and is only in the picture
+};
+
+/// The groups of one object's mesh, which are numbered on from `first`.
+struct ObjectGroups {
+  std::uint32_t first = 1;
+  std::uint32_t object_id = 0;
+  std::shared_ptr<const std::vector<std::string>> names;
 };
 
 struct Outlined {
@@ -65,8 +72,10 @@ struct World {
   std::vector<ResolvedMaterial> materials;
   std::vector<Primitive> primitives;
   std::vector<Outlined> outlined;
-  std::size_t triangles = 0;  // of the scene's objects
-  bool srgb = false;          // the scene's gamma, or else its lighting model's
+  std::vector<ObjectGroups> groups;
+  glm::dmat4 first_file_to_world{1};  // for the first mesh, from its file's own axes and unit
+  std::size_t triangles = 0;          // of the scene's objects
+  bool srgb = false;                  // the scene's gamma, or else its lighting model's
   bool linear_light = false;  // it is drawn into floats, and tone mapped only once its surfaces are blended
   std::vector<Light> file_lights;
   std::optional<Camera> file_camera;

@@ -120,9 +120,11 @@ void read_nodes(const AssimpScene& scene, const MeshFile& file, RawAsset& asset)
   skins.reserve(scene.meshes.size());
   for (const AssimpMesh& mesh : scene.meshes) skins.push_back(add_skin(mesh, by_name, rig));
   for (Index node = 0; node < scene.nodes.size(); ++node) {
+    if (!scene.nodes[node].meshes.empty()) asset.group_names.push_back(scene.nodes[node].name);
     for (const Index mesh : scene.nodes[node].meshes) {
       if (mesh >= skins.size()) file.fail("a node shows a mesh that does not exist");
-      asset.placements->push_back({mesh, glm::dmat4(1), node, skins[mesh]});
+      asset.placements->push_back(
+          {mesh, glm::dmat4(1), node, skins[mesh], static_cast<Index>(asset.group_names.size() - 1)});
     }
   }
   for (const AssimpClip& clip : scene.clips) rig.clips.push_back(read_clip(clip, by_name, file));

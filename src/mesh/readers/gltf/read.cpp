@@ -21,13 +21,20 @@ class SceneReader {
     for (const JsonView& variant : gltf_.json.extension("KHR_materials_variants")["variants"].items())
       asset_.variants.push_back({std::string(variant["name"].text())});
     asset_.placements.emplace();
+    std::vector<Index> groups(nodes.size());
+    for (std::size_t node = 0; node < nodes.size(); ++node) {
+      if (!nodes[node]["mesh"]) continue;
+      groups[node] = static_cast<Index>(asset_.group_names.size());
+      asset_.group_names.emplace_back(
+          nodes[node]["name"].text(gltf_.json["meshes"].at(nodes[node]["mesh"], "mesh")["name"].text()));
+    }
     for (const Index node : parents_first(asset_.rig.nodes)) {
-      if (nodes[node]["mesh"]) place_mesh(nodes[node], node);
+      if (nodes[node]["mesh"]) place_mesh(nodes[node], node, groups[node]);
     }
   }
 
  private:
-  void place_mesh(const JsonView& node, Index node_index) {
+  void place_mesh(const JsonView& node, Index node_index, Index group) {
     const JsonView primitives = gltf_.json["meshes"].at(node["mesh"], "mesh")["primitives"];
     const auto [first, is_new] = first_mesh_.try_emplace(node["mesh"].whole(), asset_.meshes.size());
     if (is_new) {
@@ -38,7 +45,7 @@ class SceneReader {
     for (const glm::dmat4& copy : copies_of(node)) {
       for (std::size_t mesh = first->second; mesh < first->second + primitives.size(); ++mesh)
         asset_.placements->push_back(
-            {mesh, copy, node_index, asset_.meshes[mesh].influences.empty() ? no_index : skin});
+            {mesh, copy, node_index, asset_.meshes[mesh].influences.empty() ? no_index : skin, group});
     }
   }
 
