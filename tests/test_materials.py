@@ -236,3 +236,22 @@ def test_mip_levels_of_an_odd_size_stay_in_place_and_keep_their_colours(headligh
     y, x = (np.indices((32, 32)) + 0.5) / 32
     expected = np.stack([251 * x - 0.5, 157 * y - 0.5, np.full_like(x, 3)], -1)
     assert largest_difference(picture[2:-2, 2:-2], expected[2:-2, 2:-2]) <= 2
+
+
+@pytest.mark.parametrize("channels", [1, 2, 3, 4])
+def test_a_png_texture_of_every_filter_and_in_many_chunks(headlight, channels):
+    random = np.random.default_rng(channels)
+    values = random.integers(1, 256, (37, 41, channels))
+    left, up, corner = (np.pad(values, pad)[:37, :41] for pad in ([(0, 0), (1, 0), (0, 0)], [(1, 0), (0, 0), (0, 0)],
+                                                                  [(1, 0), (1, 0), (0, 0)]))
+    paeth = np.choose(np.abs(left + up - corner - np.array([left, up, corner])).argmin(0), [left, up, corner])
+    guesses = [0 * left, left, up, (left + up) // 2, paeth]
+    data = zlib.compress(b"".join(bytes([y % 5, *((values - guesses[y % 5])[y] % 256).ravel()]) for y in range(37)))
+    chunks = [(b"IHDR", struct.pack(">IIBBBBB", 41, 37, 8, [0, 4, 2, 6][channels - 1], 0, 0, 0)),
+              *((b"IDAT", data[at:at + 100]) for at in range(0, len(data), 100)), (b"IEND", b"")]
+    name = headlight.write("a.png", b"\x89PNG\r\n\x1a\n" + b"".join(
+        struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body)) for kind, body in chunks))
+    scene = head_on({**card(kd_map=name, filter="nearest"), "scale": [41 / 37, 1, 1]}, size=[41, 37],
+                    lighting_model="unlit", output={"background": "transparent"})
+    expected = np.asarray(Image.open(headlight.folder / name).convert("RGBA"))
+    assert largest_difference(headlight.draw(scene), expected) <= 1

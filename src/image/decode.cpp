@@ -4,11 +4,13 @@
 #include <array>
 #include <span>
 
+#include <cstring>
 #include "base/error.hpp"
 #include "base/input_file.hpp"
 #include "base/limits.hpp"
 #include "image/jpeg_decoder.hpp"
 #include "image/npy.hpp"
+#include "image/png_decoder.hpp"
 #include "image/stb_decoder.hpp"
 #include "image/tiff_decoder.hpp"
 #include "image/webp_decoder.hpp"
@@ -53,13 +55,20 @@ void settle_unused_alpha(std::string_view file, Image& image) {
 }
 
 void classify(Texture& texture) {
-  glm::vec<3, std::uint64_t> sum(0);
-  const std::span<const std::uint8_t> bytes = texture.image.bytes();
-  for (std::size_t i = 0; i < bytes.size(); i += 4) {
-    sum += glm::vec<3, std::uint64_t>(bytes[i], bytes[i + 1], bytes[i + 2]);
-    texture.translucent |= bytes[i + 3] != 255;
+  glm::dvec3 mean(0);
+  std::uint32_t in_all = ~0U;
+  for (int y = 0; y < texture.size.y; ++y) {
+    const std::uint8_t* row = texture.image.at(0, y);
+    glm::uvec3 sum(0);
+    for (std::size_t i = 0; i < texture.image.row_bytes(); i += 4) {
+      std::uint32_t texel = 0;
+      std::memcpy(&texel, row + i, sizeof(texel));
+      in_all &= texel;
+      sum += glm::uvec3(texel & 255, texel >> 8 & 255, texel >> 16 & 255);
+    }
+    mean += glm::dvec3(sum) / (static_cast<double>(texture.size.x) * texture.size.y);
   }
-  const glm::dvec3 mean = glm::dvec3(sum) * 4.0 / static_cast<double>(bytes.size());
+  texture.translucent = in_all >> 24 != 255;
   texture.holds_normals = mean.b > std::max(mean.r, mean.g) + 40;
 }
 
@@ -96,6 +105,8 @@ Texture decode_texture(std::string_view bytes, const std::string& name) {
   texture.size = texture_size(bytes, name);
   if (const ImageReader* reader = reader_for(bytes)) {
     texture.image = reader->decode(bytes, name);
+  } else if (std::optional<Image> plain = decode_plain_png(bytes)) {
+    texture.image = std::move(*plain);
   } else if (const StbDecoder decoder(bytes, name); decoder.is_hdr()) {
     texture.radiance = decoder.radiance();
   } else {

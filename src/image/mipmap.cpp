@@ -61,6 +61,31 @@ struct Transfer {
   }
 };
 
+/// The usual case, where each texel is the plain mean of four.
+void average_fours(const Image& from, const Transfer* colors, Image& to) {
+  parallel_ranges(to.size().y, 128, [&](std::size_t first, std::size_t end) {
+    for (auto y = static_cast<int>(first); y < static_cast<int>(end); ++y) {
+      const std::uint8_t* __restrict upper = from.at(0, 2 * y);
+      const std::uint8_t* __restrict lower = from.at(0, 2 * y + 1);
+      std::uint8_t* __restrict out = to.at(0, y);
+      const std::size_t bytes = to.row_bytes();
+      for (std::size_t x = 0; x < bytes; x += 4) {
+        for (std::size_t i = 0; i < 4; ++i)
+          out[x + i] =
+              (upper[2 * x + i] + upper[2 * x + i + 4] + lower[2 * x + i] + lower[2 * x + i + 4] + 2) / 4;
+      }
+      for (std::size_t x = 0; colors != nullptr && x < bytes; x += 4) {
+        for (std::size_t i = 0; i < 3; ++i) {
+          const auto pair = [&](const std::uint8_t* row) {
+            return colors->decoded[row[2 * x + i]] + colors->decoded[row[2 * x + i + 4]];
+          };
+          out[x + i] = colors->encoded[static_cast<int>(0.25F * (pair(upper) + pair(lower) + 2))];
+        }
+      }
+    }
+  });
+}
+
 }  // namespace
 
 Texture halved(const Texture& texture, bool srgb) {
@@ -77,6 +102,10 @@ Texture halved(const Texture& texture, bool srgb) {
   static const std::array transfers{Transfer(false), Transfer(true)};
   const Transfer& transfer = transfers[srgb ? 1 : 0];
   half.image = Image(half.size, 4);
+  if (2 * half.size == texture.size) {
+    average_fours(texture.image, srgb ? &transfer : nullptr, half.image);
+    return half;
+  }
   const auto load = [&](int x, int y) {
     const std::uint8_t* texel = texture.image.at(x, y);
     return glm::vec4(transfer.decoded[texel[0]], transfer.decoded[texel[1]], transfer.decoded[texel[2]],
