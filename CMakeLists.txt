@@ -26,11 +26,24 @@ endif()
 
 file(GLOB_RECURSE built_in CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} shaders/* configs/preview*.json
   configs/showcase.json configs/drawing.json configs/dataset.json)
-embed_files(embedded.cpp ${built_in} src/report/report.html font=${HEADLIGHT_FONT})
+set(studio_atlas ${PROJECT_BINARY_DIR}/studio.atlas)
+embed_files(embedded.cpp ${built_in} src/report/report.html font=${HEADLIGHT_FONT} studio=${studio_atlas})
+set_source_files_properties(${PROJECT_BINARY_DIR}/embedded.cpp PROPERTIES OBJECT_DEPENDS ${studio_atlas})
+
+# What it takes to prefilter the studio, which the build does once. The program has the same objects.
+set(studio_sources base/threads image/image image/mipmap render/environment/prefilter render/environment/studio)
+list(TRANSFORM studio_sources REPLACE ".+" "${PROJECT_SOURCE_DIR}/src/\\0.cpp")
+add_library(studio_objects OBJECT ${studio_sources})
+target_include_directories(studio_objects PUBLIC src)
+target_link_libraries(studio_objects PUBLIC headlight_dependencies)
+add_executable(bake_studio src/render/environment/bake_studio.cpp)
+target_link_libraries(bake_studio PRIVATE studio_objects)
+add_custom_command(OUTPUT ${studio_atlas} COMMAND bake_studio ${studio_atlas} DEPENDS bake_studio)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
-list(FILTER sources EXCLUDE REGEX "/src/cli/")
-add_library(headlight_core STATIC ${sources} ${PROJECT_BINARY_DIR}/embedded.cpp)
+list(FILTER sources EXCLUDE REGEX "/src/cli/|/bake_studio.cpp$")
+list(REMOVE_ITEM sources ${studio_sources})
+add_library(headlight_core STATIC ${sources} $<TARGET_OBJECTS:studio_objects> ${PROJECT_BINARY_DIR}/embedded.cpp)
 target_include_directories(headlight_core PUBLIC src)
 target_compile_definitions(headlight_core PUBLIC HEADLIGHT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(headlight_core PUBLIC headlight_dependencies)

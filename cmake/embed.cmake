@@ -12,9 +12,14 @@ function(embed_files output)
     endif()
     set(start embedded_start_${number})
     set(end embedded_end_${number})
-    # The hash makes this source change with the file, so compiler caches stay right.
-    file(MD5 ${path} hash)
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+    # The hash makes this source change with the file, so compiler caches stay right. A file that the build makes
+    # needs OBJECT_DEPENDS instead.
+    set(hash "")
+    cmake_path(IS_PREFIX PROJECT_BINARY_DIR ${path} is_built)
+    if(NOT is_built)
+      file(MD5 ${path} hash)
+      set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+    endif()
     string(APPEND data
       "asm(\".pushsection .rodata\\n${start}: .incbin \\\"${path}\\\"\\n${end}: .byte 0\\n.popsection # ${hash}\");\n"
       "extern \"C\" __attribute__((visibility(\"hidden\"))) const char ${start}[], ${end}[];\n")

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 #include <algorithm>
+#include "base/embedded.hpp"
 #include "base/input_file.hpp"
 #include "base/limits.hpp"
 #include "base/stopwatch.hpp"
@@ -73,8 +74,8 @@ using NamedTextures = std::vector<std::pair<std::string, SharedLazy<AssetLoader:
 /// With no images, it is the studio.
 std::shared_ptr<const Environment> make_environment(const NamedTextures& images) {
   if (images.empty()) {
-    static const auto studio =
-        std::make_shared<Environment>(EnvironmentFaces{std::make_shared<Texture>(studio_image())});
+    static const auto studio = std::make_shared<Environment>(
+        EnvironmentFaces{std::make_shared<Texture>(studio_image())}, embedded_file("studio"));
     return studio;
   }
   EnvironmentFaces faces;

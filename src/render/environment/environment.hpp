@@ -8,18 +8,23 @@ namespace headlight {
 
 class Environment {
  public:
-  explicit Environment(EnvironmentFaces images) : faces(std::move(images)) {}
+  /// `baked` is its atlas, where that is built in.
+  explicit Environment(EnvironmentFaces images, std::string_view baked = "")
+      : faces(std::move(images)), baked_(baked) {}
 
-  /// Made by the first call, which takes some tens of milliseconds.
-  [[nodiscard]] const FloatImage& prefiltered(bool srgb) const {
-    return (srgb && faces[0]->radiance.empty() ? decoded_ : as_stored_).get();
+  /// As prefilter() gives it. The first call takes some tens of milliseconds.
+  [[nodiscard]] std::string_view prefiltered(bool srgb) const {
+    return !baked_.empty()
+               ? baked_
+               : std::string_view((srgb && faces[0]->radiance.empty() ? decoded_ : as_stored_).get());
   }
 
   const EnvironmentFaces faces;
 
  private:
-  mutable Lazy<FloatImage> as_stored_{[this] { return prefilter(faces, false); }};
-  mutable Lazy<FloatImage> decoded_{[this] { return prefilter(faces, true); }};
+  std::string_view baked_;
+  mutable Lazy<std::string> as_stored_{[this] { return prefilter(faces, false); }};
+  mutable Lazy<std::string> decoded_{[this] { return prefilter(faces, true); }};
 };
 
 }  // namespace headlight

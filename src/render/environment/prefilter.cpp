@@ -5,8 +5,10 @@
 #include <glm/gtc/color_space.hpp>
 #include <numbers>
 
+#include <cstring>
 #include "base/threads.hpp"
 #include "image/mipmap.hpp"
+#include "render/environment/float_image.hpp"
 
 namespace headlight {
 namespace {
@@ -178,6 +180,22 @@ class BlockSum {
   std::array<std::array<float, count>, 4> sums_{};
 };
 
+/// OpenGL 4.5, section 8.5.2: nine bits a channel, and a shared exponent. GLM's packing takes logarithms, and
+/// is slow.
+std::string packed(const FloatImage& image) {
+  std::string bytes(sizeof(std::uint32_t) * image.texels.size(), '\0');
+  for (std::size_t i = 0; i < image.texels.size(); ++i) {
+    const glm::vec3 color = glm::clamp(image.texels[i], 0.0F, 65'280.0F);
+    const float largest = std::max(std::max(color.r, color.g), std::max(color.b, 0x1p-16F));
+    const std::uint32_t exponent =
+        (std::bit_cast<std::uint32_t>(largest * 1.001F) >> 23) - 111;  // rounding may carry
+    const glm::uvec3 steps = color * std::bit_cast<float>((151 - exponent) << 23) + 0.5F;
+    const std::uint32_t texel = exponent << 27 | steps.b << 18 | steps.g << 9 | steps.r;
+    std::memcpy(&bytes[sizeof(texel) * i], &texel, sizeof(texel));
+  }
+  return bytes;
+}
+
 int side_of(int level) { return std::max(2 * first_rough_side >> level, least_rough_side); }
 
 }  // namespace
@@ -189,13 +207,18 @@ glm::vec3 equirectangular_direction(glm::ivec2 texel, glm::ivec2 size) {
   return {std::sin(polar) * std::sin(around), std::cos(polar), -std::sin(polar) * std::cos(around)};
 }
 
-FloatImage prefilter(const EnvironmentFaces& faces, bool srgb) {
+glm::ivec2 atlas_size(const EnvironmentFaces& faces) {
   const double texels = static_cast<double>(faces.size()) * faces[0]->size.x * faces[0]->size.y;
   const auto sharp_side =
       static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::clamp(std::sqrt(texels), 256.0, 2048.0))));
   int stacked = 0;
   for (int level = 1; level <= rough_levels; ++level) stacked += side_of(level);
-  FloatImage atlas({sharp_side + first_rough_side, std::max(sharp_side, stacked)});
+  return {sharp_side + first_rough_side, std::max(sharp_side, stacked)};
+}
+
+std::string prefilter(const EnvironmentFaces& faces, bool srgb) {
+  FloatImage atlas(atlas_size(faces));
+  const int sharp_side = atlas.size.x - first_rough_side;
   const Source source(faces, srgb, sharp_side * sharp_side);
   parallel_for(sharp_side, [&](std::size_t row) {
     const auto y = static_cast<int>(row);
@@ -214,7 +237,7 @@ FloatImage prefilter(const EnvironmentFaces& faces, bool srgb) {
       }
     });
   }
-  return atlas;
+  return packed(atlas);
 }
 
 }  // namespace headlight

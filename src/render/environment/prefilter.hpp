@@ -10,7 +10,6 @@
 #include <memory>
 
 #include "image/decode.hpp"
-#include "render/environment/float_image.hpp"
 
 namespace headlight {
 
@@ -21,8 +20,10 @@ constexpr int least_rough_side = 32;
 /// One equirectangular image, or the six faces of a cube.
 using EnvironmentFaces = std::vector<std::shared_ptr<const Texture>>;
 
-/// `srgb` says that bytes are to be decoded.
-FloatImage prefilter(const EnvironmentFaces& faces, bool srgb);
+/// The atlas's texels, row by row, as OpenGL's RGB9_E5. `srgb` says that the faces' bytes are to be decoded.
+std::string prefilter(const EnvironmentFaces& faces, bool srgb);
+
+glm::ivec2 atlas_size(const EnvironmentFaces& faces);
 
 /// The direction that the middle of a texel of an equirectangular image shows.
 glm::vec3 equirectangular_direction(glm::ivec2 texel, glm::ivec2 size);

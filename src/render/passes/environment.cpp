@@ -7,10 +7,9 @@
 namespace headlight {
 namespace {
 
-GlTexture upload(const FloatImage& image, GLenum format) {
-  GlTexture texture = make_texture(format, image.size);
-  glTextureSubImage2D(texture.name(), 0, 0, 0, image.size.x, image.size.y, GL_RGB, GL_FLOAT,
-                      image.texels.data());
+GlTexture upload(glm::ivec2 size, GLenum format, GLenum type, const void* texels) {
+  GlTexture texture = make_texture(format, size);
+  glTextureSubImage2D(texture.name(), 0, 0, 0, size.x, size.y, GL_RGB, type, texels);
   interpolate_texels(texture.name());
   return texture;
 }
@@ -21,7 +20,7 @@ EnvironmentMaps EnvironmentPass::run(RenderDevice& device, const Frame& frame, c
   const Scene& scene = frame.scene;
   EnvironmentMaps maps;
   if (assets.lighting_model->physically_based && albedo_table_.name() == 0)
-    albedo_table_ = upload(albedo_table(), GL_RGB10_A2);
+    albedo_table_ = upload(albedo_table().size, GL_RGB10_A2, GL_FLOAT, albedo_table().texels.data());
   maps.albedo_table = albedo_table_.name();
   if (!assets.environment) {
     uploaded_ = nullptr;  // lets go of the images
@@ -38,13 +37,15 @@ EnvironmentMaps EnvironmentPass::run(RenderDevice& device, const Frame& frame, c
   maps.state = texture_state(faces[0]->size, !faces[0]->radiance.empty());
   if (!assets.lighting_model->reads("environment") && scene.environment_blur == 0) return maps;
 
-  if (const FloatImage& atlas = assets.environment->prefiltered(frame.world.srgb);
-      &atlas != uploaded_.get()) {
-    device.upload(frame.times, [&] { prefiltered_ = upload(atlas, GL_RGB9_E5); });
-    uploaded_ = {assets.environment, &atlas};
+  maps.prefiltered_size = atlas_size(faces);
+  if (const char* atlas = assets.environment->prefiltered(frame.world.srgb).data();
+      atlas != uploaded_.get()) {
+    device.upload(frame.times, [&] {
+      prefiltered_ = upload(maps.prefiltered_size, GL_RGB9_E5, GL_UNSIGNED_INT_5_9_9_9_REV, atlas);
+    });
+    uploaded_ = {assets.environment, atlas};
   }
   maps.prefiltered = prefiltered_.name();
-  maps.prefiltered_size = uploaded_->size;
   return maps;
 }
 

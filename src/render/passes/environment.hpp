@@ -11,7 +11,7 @@ class EnvironmentPass {
   EnvironmentMaps run(RenderDevice& device, const Frame& frame, const Assets& assets);
 
  private:
-  std::shared_ptr<const FloatImage> uploaded_;
+  std::shared_ptr<const char> uploaded_;
   GlTexture prefiltered_;
   GlTexture albedo_table_;
 };
