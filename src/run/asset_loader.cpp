@@ -1,37 +1,25 @@
 #include "run/asset_loader.hpp"
 
-#include <set>
+#include <algorithm>
 
 #include <fmt/format.h>
-#include <algorithm>
+
 #include "base/embedded.hpp"
 #include "base/input_file.hpp"
-#include "base/limits.hpp"
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
 #include "base/threads.hpp"
 #include "mesh/choose.hpp"
 #include "mesh/clip_outline.hpp"
 #include "mesh/load.hpp"
-#include "render/environment/albedo.hpp"
 #include "render/environment/studio.hpp"
+#include "run/file_digests.hpp"
+#include "run/frame_files.hpp"
+#include "run/object_pose.hpp"
 #include "scene/walk.hpp"
 
 namespace headlight {
 namespace {
-
-std::uint64_t digest_with(std::uint64_t own, const CompanionDigests& companions) {
-  Hash hash;
-  hash.add_value(own);
-  for (const auto& companion : companions) hash.add_value(companion.second);
-  return hash.value();
-}
-
-std::uint64_t digest_of_bytes_in(const std::string& path) {
-  std::uint64_t digest = 0;
-  use_regular_file(path, [&](std::string_view bytes) { digest = digest_of(bytes); });
-  return digest;
-}
 
 bool has_same_companions(const AssetLoader::ReadMesh& read) {
   try {
@@ -95,27 +83,6 @@ std::string choice_key(const std::optional<NameOrIndex>& choice) {
   return choice ? fmt::format("{}{}{}", choice->index(), text_of(*choice), '\0') : "-";
 }
 
-/// A shape has no clips, and `time` alone leaves a file without any at rest, since a bare key goes to every
-/// object.
-const Clip* clip_for(const Object& object, const PosableAsset& asset) {
-  const bool plays = object.animation ? std::holds_alternative<FilePath>(*object.mesh)
-                                      : object.time && !asset.raw.rig.clips.empty();
-  return plays ? &choose_clip(asset.raw.rig, object.animation.value_or(0), asset.name) : nullptr;
-}
-
-MeshAsset pose_for(const Object& object, const PosableAsset& asset) {
-  const bool is_file = std::holds_alternative<FilePath>(*object.mesh);
-  const Clip* clip = clip_for(object, asset);
-  MeshAsset posed = pose_asset(asset, clip, object.time.value_or(0),
-                               is_file && object.variant
-                                   ? &choose(asset.raw.variants, *object.variant, "variant", asset.name)
-                                   : nullptr);
-  if (clip != nullptr && clip->moves_more)
-    posed.warnings.push_back(
-        asset.name + ": its clip also changes things other than nodes, and those are left as they are");
-  return posed;
-}
-
 std::string mesh_key(const Object& object, const PrepareOptions& options) {
   const auto* file = std::get_if<FilePath>(&*object.mesh);
   const std::string what = file != nullptr
@@ -125,123 +92,6 @@ std::string mesh_key(const Object& object, const PrepareOptions& options) {
   return fmt::format("{} {} {} {} {}", static_cast<int>(options.source), options.crease_angle.given,
                      options.crease_angle.value, options.keep_groups_apart, what);
 }
-
-/// Decodes the images on all cores, unless together they are past the limit. Each keeps its own error.
-void decode_all(const AssetLoader::TextureFiles& textures, const std::string& owner) {
-  std::vector<SharedLazy<AssetLoader::TextureFile>> files;
-  for (const auto& entry : textures) files.push_back(entry.second);
-  parallel_for(files.size(), [&](std::size_t i) { files[i]->prepare(); });
-  std::erase_if(files, [](const SharedLazy<AssetLoader::TextureFile>& file) { return file->has_failed(); });
-  std::int64_t texels = 0;
-  for (const auto& file : files) texels += file->get().texels;
-  if (texels > limits::frame_texels) {
-    throw bad_input("{}: {} textures of {} pixels in all are past the limit of 2^30 texels a frame", owner,
-                    files.size(), texels);
-  }
-  parallel_for(files.size(), [&](std::size_t i) { files[i]->get().decoded->prepare(); });
-}
-
-/// Returns the digest of the texture's file. Throws if it could not be decoded. The assets hold `file`
-/// itself, since that is what the cache finds for the next frame.
-std::uint64_t add_texture(const std::string& path, const SharedLazy<AssetLoader::TextureFile>& file,
-                          Assets& assets) {
-  const AssetLoader::DecodedTexture& decoded = file->get().decoded->get();
-  assets.textures[path] = {file, &decoded.texture};
-  return decoded.digest;
-}
-
-/// The maps of the materials that the asset's meshes use, each image once.
-std::vector<Map> shown_maps(const MeshAsset& asset) {
-  std::set<int> materials;
-  for (const Instance& instance : asset.instances) {
-    for (const Part& part : instance.mesh->parts) materials.insert(part.material);
-  }
-  materials.erase(-1);
-  std::vector<Map> maps;
-  std::set<std::string> seen;
-  for (const int material : materials) {
-    for_each_map(asset.materials[material], [&](const Map& map) {
-      if (seen.insert(map.path + map.problem).second) maps.push_back(map);
-    });
-  }
-  return maps;
-}
-
-/// A mesh is still drawn when one of its own textures cannot be.
-void add_textures_and_warnings(const std::string& mesh_path, const AssetLoader::LoadedMesh& mesh,
-                               LoadedFiles& loaded) {
-  const AssetLoader::ReadMesh& source = mesh.source->get();
-  std::vector<std::string> warnings = mesh.asset.warnings;
-  for (const Map& map : mesh.shown_maps) {
-    std::uint64_t digest = 0;
-    try {
-      if (!map.problem.empty()) throw bad_input("{}", map.problem);
-      digest = add_texture(map.path, source.textures.at(map.path), loaded.assets);
-      const Texture& texture = *loaded.assets.textures.at(map.path);
-      if (map.may_be_heights && !texture.holds_normals && texture.radiance.empty() &&
-          !texture.image.is_all(texture.image.pixel(0, 0)))
-        throw bad_input("{}: a bump map is used only if it holds normals, not heights", map.path);
-    } catch (const Error& error) {
-      if (error.status() != ExitStatus::bad_input) throw;
-      warnings.push_back(lost_texture_warning(mesh_path, error));
-    }
-    // The frame's stamp would otherwise vouch for a picture of other contents.
-    if (digest != 0 && digest != source.companion_digests.at(map.path)) throw changed_while_read(map.path);
-  }
-  constexpr std::size_t most_warnings = 100;  // each is repeated in the timings of every frame
-  if (const std::size_t count = warnings.size(); count > most_warnings) {
-    warnings.resize(most_warnings);
-    warnings.push_back(fmt::format("{}: and {} more", mesh_path, counted(count - most_warnings, "warning")));
-  }
-  loaded.assets.warnings.insert(loaded.assets.warnings.end(), warnings.begin(), warnings.end());
-}
-
-/// The files that one frame asked for.
-struct FrameFiles {
-  std::vector<std::pair<std::string, SharedLazy<AssetLoader::LoadedMesh>>>
-      meshes;                          // the path is empty for a shape
-  AssetLoader::TextureFiles textures;  // that the scene itself names
-  LightingModel lighting_model;
-  std::optional<Gamma> gamma;
-  SharedLazy<AssetLoader::SharedEnvironment> environment = nullptr;
-  bool environment_is_blurred = false;
-
-  [[nodiscard]] LoadedFiles load() const {
-    LoadedFiles loaded;
-    load_meshes_and_textures(loaded);
-    const ModelSource& model = *(loaded.assets.lighting_model = load_lighting_model(lighting_model));
-    if (const auto* file = std::get_if<FilePath>(&lighting_model))
-      loaded.digests[file->path] = digest_of_file(file->path, {});
-    if (model.physically_based) albedo_table();
-    if (!environment) return loaded;
-    loaded.assets.environment = {environment, environment->get().get()};
-    if (environment_is_blurred || model.reads("environment"))
-      std::ignore = loaded.assets.environment->prefiltered(is_srgb(gamma, model));
-    return loaded;
-  }
-
-  void load_meshes_and_textures(LoadedFiles& loaded) const {
-    parallel_for(meshes.size(), [&](std::size_t i) { meshes[i].second->prepare(); });
-    AssetLoader::TextureFiles all_textures = textures;
-    std::vector<std::pair<std::string, const AssetLoader::LoadedMesh*>> distinct;
-    std::set<const AssetLoader::LoadedMesh*> seen;
-    for (const auto& [path, shared] : meshes) {
-      const AssetLoader::LoadedMesh& mesh = shared->get();
-      loaded.assets.meshes.emplace_back(shared, &mesh.asset);
-      if (!seen.insert(&mesh).second) continue;
-      const AssetLoader::ReadMesh& source = mesh.source->get();
-      loaded.digests.emplace(path, source.digest);
-      distinct.emplace_back(path, &mesh);
-      for (const Map& map : mesh.shown_maps) {
-        if (map.problem.empty()) all_textures.emplace(map.path, source.textures.at(map.path));
-      }
-    }
-    decode_all(all_textures, textures.empty() && distinct.size() == 1 ? distinct[0].first : "the scene");
-    for (const auto& [path, mesh] : distinct) add_textures_and_warnings(path, *mesh, loaded);
-    for (const auto& [path, file] : textures)
-      loaded.digests[path] = digest_with(add_texture(path, file, loaded.assets), {});
-  }
-};
 
 }  // namespace
 
@@ -392,25 +242,6 @@ void use_image_bytes(const Map& map, const std::function<void(std::string_view)>
   if (!map.problem.empty()) throw bad_input("{}", map.problem);
   if (map.embedded) return use(*map.embedded);
   use_regular_file(map.path, use);
-}
-
-std::string lost_texture_warning(const std::string& mesh_path, const Error& reason) {
-  return fmt::format("{}: drawn without a texture: {}", mesh_path, reason.what());
-}
-
-std::uint64_t digest_of_file(const std::string& path, const std::vector<fs::path>& allowed_folders) {
-  const std::uint64_t own = digest_of_bytes_in(path);
-  return digest_with(
-      own, is_mesh_path(path) ? companions_of(path, allowed_folders).digests() : CompanionDigests());
-}
-
-std::uint64_t hash_of_inputs(const Scene& scene,
-                             const std::function<std::uint64_t(const std::string&)>& file_digest) {
-  Hash hash;
-  hash.add(HEADLIGHT_VERSION);
-  add_to_hash(hash, scene);
-  for (const std::string& path : files_named_in(scene)) hash.add_value(file_digest(path));
-  return hash.value();
 }
 
 }  // namespace headlight

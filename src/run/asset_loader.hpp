@@ -84,11 +84,4 @@ void use_image_bytes(const Map& map, const std::function<void(std::string_view)>
 
 std::string lost_texture_warning(const std::string& mesh_path, const Error& reason);
 
-/// What LoadedFiles::digests holds for a file, worked out without loading it.
-std::uint64_t digest_of_file(const std::string& path, const std::vector<fs::path>& allowed_folders);
-
-/// A hash of the frame's values, of the contents of every file that it reads, and of the program's version.
-std::uint64_t hash_of_inputs(const Scene& scene,
-                             const std::function<std::uint64_t(const std::string&)>& file_digest);
-
 }  // namespace headlight

@@ -5,6 +5,7 @@
 #include "base/threads.hpp"
 #include "output/layers.hpp"
 #include "plan/sheet_design.hpp"
+#include "run/file_digests.hpp"
 #include "run/image_assembler.hpp"
 #include "run/references.hpp"
 

@@ -8,6 +8,7 @@
 #include "output/layers.hpp"
 #include "plan/guard.hpp"
 #include "run/asset_loader.hpp"
+#include "run/file_digests.hpp"
 #include "run/frame_sequence.hpp"
 #include "run/image_assembler.hpp"
 #include "run/references.hpp"
@@ -77,7 +78,7 @@ class Pipeline {
     // If there is work for every context, the CPUs are divided among them. Otherwise each may use them all.
     const std::size_t busy_contexts = has_work_for_all(plan_, finished, threads) ? threads : 1;
     configure_driver(static_cast<int>((jobs_ + busy_contexts - 1) / busy_contexts));
-    workers_.begin(log_, threads, jobs_ + 2);
+    workers_.begin(log_, threads, std::max<std::size_t>(jobs_ / 2, 1));
   }
 
   void add(const PlannedImage& planned, bool finished) {
