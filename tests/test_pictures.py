@@ -1,4 +1,6 @@
 """Framing, outlines, the built-in scenes, and WebP."""
+from pathlib import Path
+
 import numpy as np
 import pytest
 from PIL import Image, ImageSequence
@@ -90,8 +92,9 @@ def test_in_the_preview_a_bare_part_has_one_hue_whatever_its_format(headlight):
 
 
 def test_upright_turns_each_format_to_the_cameras_up(headlight):
-    part, web = (headlight.draw({"objects": [{"mesh": name, "upright": True}], "camera": {"azimuth": 50, "up": [1, 0, 0]},
-                                 "gamma": "none"}, "--size", 64) for name in twins(headlight))
+    part, web = (headlight.draw({"objects": [{"mesh": name, "upright": True}], "gamma": "none",
+                                 "camera": {"azimuth": 50, "up": [1, 0, 0]}}, "--size", 64)
+                 for name in twins(headlight))
     assert largest_difference(part, web) <= 1
 
 
@@ -174,3 +177,20 @@ def test_a_webp_without_an_axis_in_its_name_is_an_animation(headlight):
     assert {frame["status"] for frame in headlight.timings(*run, "--resume")["frames"]} == {"skipped"}
     assert "5 of 5 frames differ" in headlight.error(*run, "-D", "kd=0.1", status=1)
     assert "16,383" in headlight.error("render", "cube", "--size", "16384x1", "-o", "a.webp")
+
+
+def test_auto_is_pbr_for_each_file_that_has_pbr_materials(headlight):
+    for name, statements in [("metal", "Pm 1\nPr 0.3"), ("paint", "Ks 0.5\nNs 20")]:
+        headlight.write(f"{name}.mtl", f"newmtl m\nKd 0.9 0.6 0.2\n{statements}\n")
+        headlight.write(f"{name}.obj", f"mtllib {name}.mtl\nusemtl m\n".encode() + obj(*WEDGE))
+    models = {"metal.obj": "pbr", "paint.obj": "blinn-phong", CASES / "fbx-maya-basecolor.fbx": "pbr",
+              CASES / "fbx-control.fbx": "blinn-phong"}
+    headlight.run("render", *models, "--size", 32, "-o", "{name}.png")
+    for name, model in models.items():
+        named = headlight.draw(name, "--size", 32, "-D", f"lighting_model={model}")
+        assert largest_difference(pixels(headlight.folder / f"{Path(name).stem}.png"), named) == 0, name
+        assert largest_difference(headlight.draw(name, "--size", 32), named) == 0, name
+    classic = headlight.draw("metal.obj", "-D", "ks=1", "-D", "lighting_model=blinn-phong")
+    assert largest_difference(headlight.draw("metal.obj", "-D", "ks=1"), classic) == 0
+    for axis in ("ks=0,1", "roughness=0.2,1"):
+        headlight.run("grid", "metal.obj", "--sweep", axis)

@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "base/threads.hpp"
 #include "format/write.hpp"
+#include "plan/input_list.hpp"
 #include "plan/inputs.hpp"
 
 namespace headlight {

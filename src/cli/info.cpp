@@ -4,7 +4,7 @@
 #include "base/threads.hpp"
 #include "cli/arguments.hpp"
 #include "cli/console.hpp"
-#include "plan/inputs.hpp"
+#include "plan/input_list.hpp"
 
 namespace headlight {
 namespace {

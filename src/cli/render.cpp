@@ -90,13 +90,13 @@ void add_command(CLI::App& app, Action& chosen, Session* session, bool grid, con
 }  // namespace
 
 void add_render_commands(CLI::App& app, Action& chosen, Session* session) {
-  add_command(app, chosen, session, false, "Draw one image for each frame",
-              {"headlight render bunny.obj", "headlight render knot --turntable 36 --size 320 -o knot.gif",
-               "headlight render scene.json -D lighting_model=phong -o - | display",
-               "headlight render shoe.glb --scene showcase --background transparent -o shoe.webp",
-               "headlight render knot --scene dataset --views 100 --layers depth -o 'set/{index}.png' "
-               "--transforms set/transforms.json",
-               "headlight render parts/ --size 256 -o 'thumbs/{path}.{ext}.png' --resume"});
+  add_command(
+      app, chosen, session, false, "Draw one image for each frame",
+      {"headlight render bunny.obj", "headlight render knot --turntable 36 --size 320 -o knot.gif",
+       "headlight render scene.json -D lighting_model=phong -o - | display",
+       "headlight render shoe.glb --scene showcase --background transparent -o shoe.webp",
+       "headlight render knot --scene dataset --views 100 -o '{index}.png' --transforms transforms.json",
+       "headlight render parts/ --size 256 -o 'thumbs/{path}.{ext}.png' --resume"});
   add_command(app, chosen, session, true,
               "Draw the frames as a labelled sheet; by default ks x shininess on a sphere",
               {"headlight grid",

@@ -19,16 +19,17 @@ struct Format {
   std::string_view extension;
   RawAsset (*read)(const MeshFile&);
   FormatConventions conventions = {};
+  bool (*has_pbr_materials)(const MeshFile&) = nullptr;  // for a format that has either kind
 };
 
-constexpr std::array<Format, 11> formats{{{".obj", read_obj},
+constexpr std::array<Format, 11> formats{{{".obj", read_obj, {}, obj_has_pbr_materials},
                                           {".off", read_off},
                                           {".ply", read_ply},
                                           {".stl", read_stl, {.z_up = true}},
                                           {".xyz", read_xyz},
                                           {".gltf", read_gltf, {.pbr = true}},
                                           {".glb", read_gltf, {.pbr = true}},
-                                          {".fbx", read_with_assimp},
+                                          {".fbx", read_with_assimp, {}, fbx_has_pbr_materials},
                                           {".dae", read_with_assimp},
                                           {".3mf", read_3mf, {.z_up = true}},
                                           {".3ds", read_with_assimp}}};
@@ -140,6 +141,25 @@ Companions companions_of(const std::string& path, const std::vector<fs::path>& a
 FormatConventions conventions_of(const std::string& path) {
   const Format* format = find_format(path);
   return format != nullptr ? format->conventions : FormatConventions();
+}
+
+bool may_have_pbr_materials(const std::string& path) {
+  const Format* format = find_format(path);
+  return format != nullptr && format->has_pbr_materials != nullptr;
+}
+
+bool has_pbr_materials(const std::string& path, const std::vector<fs::path>& allowed) {
+  bool found = false;
+  try {
+    if (!may_have_pbr_materials(path)) return false;
+    Companions companions(path, allowed);
+    use_regular_file(path, [&](std::string_view bytes) {
+      found = format_of(path).has_pbr_materials({path, bytes, companions, true});
+    });
+  } catch (const Error&) {
+    return false;  // loading it for a frame will give the reason
+  }
+  return found;
 }
 
 bool is_mesh_path(const std::string& path) { return find_format(path) != nullptr; }

@@ -27,6 +27,10 @@ struct FormatConventions {
 };
 FormatConventions conventions_of(const std::string& path);
 
+/// OBJ and FBX have either kind of material. Only the second function opens the file.
+bool may_have_pbr_materials(const std::string& path);
+bool has_pbr_materials(const std::string& path, const std::vector<fs::path>& allowed);
+
 bool is_mesh_path(const std::string& path);
 
 /// Refuses a path that is in no known format or cannot be opened.

@@ -1,220 +1,54 @@
 #include "plan/inputs.hpp"
 
 #include <algorithm>
-#include <array>
-#include <set>
-
 #include <utility>
+
 #include "base/input_file.hpp"
-#include "base/shared_cache.hpp"
 #include "base/text.hpp"
 #include "format/read.hpp"
-#include "format/transforms.hpp"
 #include "mesh/load.hpp"
 #include "mesh/shapes.hpp"
-#include "plan/clip_axis.hpp"
 #include "plan/preview.hpp"
-#include "plan/unread_axes.hpp"
-#include "scene/validate.hpp"
-#include "scene/walk.hpp"
 
 namespace headlight {
 namespace {
-
-/// Mesh inputs of one format share a scene. Its mesh's path is this placeholder, followed by their extension.
-constexpr std::string_view stand_in = "<input>";
-
-std::string first_mesh_path(const Scene& scene) {
-  const FilePath* file = !scene.objects.empty() && scene.objects[0].mesh
-                             ? std::get_if<FilePath>(&*scene.objects[0].mesh)
-                             : nullptr;
-  return file != nullptr ? file->path : "";
-}
 
 void put_mesh(Scene& scene, const std::optional<MeshSource>& mesh) {
   if (mesh && first_mesh_path(scene).starts_with(stand_in)) scene.objects[0].mesh = mesh;
 }
 
-template <class AnyScene>
-AnyScene with_auto_settled(AnyScene scene) {
-  const FormatConventions format = conventions_of(first_mesh_path(scene));
-  if (std::holds_alternative<Automatic>(scene.camera.up))
-    scene.camera.up = format.z_up ? glm::dvec3(0, 0, 1) : glm::dvec3(0, 1, 0);
-  if (scene.lighting_model == LightingModel(BuiltInModel::automatic))
-    scene.lighting_model = format.pbr ? BuiltInModel::pbr : BuiltInModel::blinn_phong;
-  return scene;
-}
+using SharedScene = std::shared_ptr<const SweptScene>;
 
-Scene scene_of_frame(const SweptScene& swept, std::size_t frame) {
-  Scene scene = swept.document;
-  const std::vector<std::size_t> steps = swept.steps_of(frame);
-  for (std::size_t axis = 0; axis < steps.size(); ++axis) apply_step(scene, swept.axes[axis], steps[axis]);
-  return with_auto_settled(std::move(scene));
-}
+/// A scene as it is for a mesh with classic materials, and as it is for one with PBR materials. Either may be
+/// refused, such as for a sweep that its model does not read.
+struct Lightings {
+  SharedLazy<SharedScene> classic;
+  SharedLazy<SharedScene> pbr;
+};
 
-/// A model whose file is bad declares nothing. Loading it for a frame will fail that frame with the reason.
-ModelSource declarations_of(const LightingModel& model) {
-  try {
-    return *load_lighting_model(model);
-  } catch (const Error&) {
-    return {};
-  }
-}
-
-void validate_frame(const Scene& scene, const std::string& name) {
-  try {
-    validate(scene);
-    GeometryCount shapes;  // mesh files are counted as they are read
-    for_each_object(scene.objects, [&](const Object& object) {
-      if (const Shape* shape = object.mesh ? std::get_if<Shape>(&*object.mesh) : nullptr)
-        shapes.add(count_shape(*shape, object.segments));
-    });
-    require_within_limits(shapes, "objects");
-  } catch (const Error& error) {
-    throw bad_input("{}{}", name.empty() ? "" : name + ": ", error.what());
-  }
-}
-
-/// Builds every frame once, so that a bad swept value is found before anything is drawn.
-void survey(SweptScene& swept) {
-  std::set<std::string> files;
-  if (swept.document.grid.font) files.insert(swept.document.grid.font->path);
-  std::set<std::string> parameters;
-  std::vector<LightingModel> models;
-  std::vector<ModelSource> sources;
-  const FormatConventions format = conventions_of(first_mesh_path(swept.document));
-  Hash hash;
-  for (std::size_t frame = 0; frame < swept.frames; ++frame) {
-    const Scene scene = scene_of_frame(swept, frame);
-    validate_frame(scene, swept.document.sources.empty() ? "" : swept.document.sources[0]);
-    for (std::string& file : files_named_in(scene)) files.insert(std::move(file));
-    const std::size_t model = std::find(models.begin(), models.end(), scene.lighting_model) - models.begin();
-    if (model == models.size()) {
-      models.push_back(scene.lighting_model);
-      swept.model_inputs |= sources.emplace_back(declarations_of(scene.lighting_model)).inputs();
-    }
-    bind_parameters(scene.parameters, sources[model].uniforms);
-    for (const auto& parameter : scene.parameters) parameters.insert(parameter.first);
-    swept.one_format = swept.one_format && conventions_of(first_mesh_path(scene)) == format;
-    swept.one_size = swept.one_size && (frame == 0 || frame_size(scene) == swept.largest);
-    swept.largest = glm::max(swept.largest, frame_size(scene));
-    swept.orthographic = swept.orthographic || scene.camera.projection == Projection::orthographic;
-    swept.transparent = swept.transparent || has_backdrop(scene, Backdrop::transparent);
-    swept.layered = swept.layered || !scene.output.layers.empty();
-    add_to_hash(hash, scene);
-  }
-  for (const Axis& axis : swept.axes) {
-    for (const Step& step : axis.steps) hash.add(step.label);
-  }
-  std::erase_if(files, [](const std::string& path) { return path.starts_with(stand_in); });
-  swept.files.assign(files.begin(), files.end());
-  swept.hash = hash.value();
-  refuse_undeclared_parameters(parameters, sources);
-  refuse_unread_axes(swept.axes, sources);
-}
-
-std::vector<std::string> idle_options(const SweptScene& swept, const Request& request) {
-  std::vector<std::string> warnings;
-  for (const Sweep& sweep : swept.document.sweep) {
-    for (const Setting& setting : request.settings) {
-      if (sweep.key && std::count(sweep.key->items.begin(), sweep.key->items.end(), setting.key) > 0) {
-        warnings.push_back(fmt::format(
-            "{} {} does nothing, because {} sweeps that key; use --sweep to choose the axes and their values",
-            setting.origin.name, setting.key, sweep.origin.name));
-      }
-    }
-  }
-  return warnings;
-}
-
-/// Settles the choices that go by what is swept. A sweep of lighting models is a comparison, so all its
-/// frames keep the same lights. A sweep of views keeps one scale.
-void suit_axes(Document& document, const std::vector<Axis>& axes) {
-  bool one_model = true;
-  bool one_view = true;
-  for (const Axis& axis : axes) {
-    for (const Step& step : axis.steps) {
-      for (const auto& [key, value] : step.settings.pairs) {
-        make_way_for(document, key, *value);
-        const std::vector<std::string_view> words = split(key, '.');
-        one_model = one_model && key != "lighting_model";
-        one_view = one_view && (words[0] != "camera" || key == "camera.margin") &&
-                   std::ranges::count(words, "rotate") == 0;
-      }
-    }
-  }
-  if (document.camera.fit == Fit::automatic) document.camera.fit = one_view ? Fit::outline : Fit::sphere;
-  const std::optional<Settings> settings = std::exchange(document.under_pbr, std::nullopt);
-  if (!settings || !one_model ||
-      !declarations_of(with_auto_settled<Scene>(document).lighting_model).physically_based)
-    return;
-  for (const auto& [key, value] : settings->pairs) set_by_key(document, key, *value, settings->origin);
-}
-
-/// `mesh` is the path that the placeholder stands for, where the scene is for one input alone.
-std::shared_ptr<const SweptScene> make_swept_scene(Document document, const Request& request,
-                                                   const std::string& mesh = "") {
-  if (request.grid && !document.output.size) document.output.size.set({request.cell_size});
-  for (const Setting& setting : request.settings) {
-    if (setting.key == "sweep" || setting.key == "under_pbr") {
-      patch_document(document, fmt::format(R"({{"{}": {}}})", setting.key, json_text(*setting.value)),
-                     {"-D", ""});
-    } else {
-      make_way_for(document, setting.key, *setting.value);
-      set_by_key(document, setting.key, *setting.value, setting.origin);
-    }
-  }
-  for (const Sweep& sweep : request.sweeps) add_sweep(document.sweep, sweep);
-  auto swept = std::make_shared<SweptScene>();
-  if (!request.cameras.empty()) {
-    const bool has_size = request.grid || std::ranges::any_of(request.settings, [](const Setting& setting) {
-                            return setting.key.starts_with("output.size");
-                          });
-    // It goes first, so that another axis may still change a part of each camera.
-    document.sweep.insert(document.sweep.begin(),
-                          cameras_sweep(request.cameras, document, has_size, swept->warnings));
-    document.sources.push_back(request.cameras);
-  }
-  if (request.animate) add_clip_axis(document, mesh.empty() ? first_mesh_path(document) : mesh, request);
-  if (request.grid && document.sweep.empty() && request.inputs.size() == 1) {
-    const bool pbr = declarations_of(with_auto_settled<Scene>(document).lighting_model).physically_based;
-    for (const char* axis : pbr ? std::array{"metallic=0:1:5", "roughness=0.1:1:7"}
-                                : std::array{"ks=0.1:0.8:8", "shininess=1:128:8:log"}) {
-      document.sweep.push_back(parse_sweep(axis));
-      document.sweep.back().origin.name = "the default grid";
-    }
-  }
-  swept->axes = expand(document.sweep);
-  suit_axes(document, swept->axes);
-  for (const Axis& axis : swept->axes) swept->frames *= axis.steps.size();
-  swept->pattern =
-      request.output.empty() && document.output.path ? document.output.path->text : request.output;
-  swept->document = std::move(document);
-  survey(*swept);
-  for (std::string& warning : idle_options(*swept, request)) swept->warnings.push_back(std::move(warning));
-  return swept;
+bool sets_classic_key(const Request& request) {
+  return std::ranges::any_of(request.settings, [](const Setting& setting) {
+    const std::string_view last = split(setting.key, '.').back();
+    return last == "ks" || last == "ks_map" || last == "shininess";
+  });
 }
 
 class InputResolver {
  public:
-  explicit InputResolver(const Request& request) : request_(request) {}
+  explicit InputResolver(const Request& request) : request_(std::make_shared<Request>(request)) {}
 
   Input resolve(const std::string& argument) {
     const std::string name = argument == "-" ? "stdin" : fs::path(argument).stem().string();
     Input input{argument, name, nullptr, {}, {}};
     try {
       input.mesh = mesh_named(argument);
-      if (!input.mesh && !request_.scene.empty()) {
+      if (!input.mesh && !request_->scene.empty()) {
         throw bad_input("{}: --scene is for mesh inputs, and this is a scene; use \"extends\" in it",
                         argument);
       }
-      const auto swept = input.mesh ? scene_for_mesh(argument, *input.mesh)
-                                    : make_swept_scene(read_document(FilePath{argument}), request_);
-      if (const Shape* shape = input.mesh ? std::get_if<Shape>(&*input.mesh) : nullptr) {
-        count_shape(*shape, swept->document.objects[0].segments);
-      }
-      input.swept = swept;
-      input.frames = swept->frames;
+      choose_scene(input, input.mesh ? scene_for_mesh(argument, *input.mesh)
+                                     : lightings_of(read_document(FilePath{argument}), ""));
+      input.frames = input.swept->frames;
     } catch (const Error& error) {
       input.error = error;
     }
@@ -237,42 +71,70 @@ class InputResolver {
     return FilePath{argument};
   }
 
-  std::shared_ptr<const SweptScene> scene_for_mesh(const std::string& argument, const MeshSource& mesh) {
+  [[nodiscard]] Lightings lightings_of(Document read, const std::string& mesh) const {
+    const auto document = std::make_shared<const Document>(std::move(read));
+    const auto lit = [&](bool pbr) {
+      return std::make_shared<Lazy<SharedScene>>([document, mesh, pbr, request = request_] {
+        return make_swept_scene(*document, *request, mesh, pbr);
+      });
+    };
+    return {lit(false), lit(true)};
+  }
+
+  Lightings scene_for_mesh(const std::string& argument, const MeshSource& mesh) {
     const std::string extension = extension_of(argument);
-    const auto make = [this, extension](const std::string& path = "") {
+    const auto make = [&](const std::string& path) {
       Document document = mesh_scene_.get();
       if (document.objects.empty()) document.objects.emplace_back();
       document.objects[0].mesh = FilePath{std::string(stand_in) + extension};
-      return make_swept_scene(std::move(document), request_, path);
+      return lightings_of(std::move(document), path);
     };
-    if (request_.animate && std::holds_alternative<Shape>(mesh))
+    if (request_->animate && std::holds_alternative<Shape>(mesh))
       throw bad_input("--animate: {} is a shape, and has no clips", argument);
-    if (request_.animate) return make(argument);  // each file's clip has a length of its own
-    return scenes_.try_emplace(extension, make).first->second.get();
+    if (request_->animate) return make(argument);  // each file's clip has a length of its own
+    if (!scenes_.contains(extension)) scenes_.emplace(extension, make(""));
+    return scenes_.at(extension);
   }
 
-  const Request& request_;
-  Lazy<Document> mesh_scene_{[this] { return scene_for_meshes(request_); }};
-  std::map<std::string, Lazy<std::shared_ptr<const SweptScene>>> scenes_;  // by extension
+  void choose_scene(Input& input, const Lightings& lightings) const {
+    const auto is_pbr = [allowed = request_->allowed_folders](const std::string& path) {
+      return has_pbr_materials(path, allowed);
+    };
+    const bool is_file = input.mesh && std::holds_alternative<FilePath>(*input.mesh);
+    if (is_file && lightings.classic->has_failed() && !lightings.pbr->has_failed() &&
+        is_pbr(input.argument)) {
+      input.swept = lightings.pbr->get();
+      return;
+    }
+    const SharedScene classic = lightings.classic->get();
+    if (const Shape* shape = input.mesh ? std::get_if<Shape>(&*input.mesh) : nullptr)
+      count_shape(*shape, classic->document.objects[0].segments);
+    input.swept = classic;
+    const std::string path = is_file ? input.argument : first_mesh_path(classic->document);
+    if (classic->document.lighting_model != LightingModel(BuiltInModel::automatic) ||
+        !may_have_pbr_materials(path) || sets_classic_key(*request_))
+      return;
+    input.by_materials = std::make_shared<Lazy<SharedScene>>(
+        [=] { return is_pbr(path) && !lightings.pbr->has_failed() ? lightings.pbr->get() : classic; });
+    // The default grid of a single input has other axes under pbr.
+    if (request_->inputs.size() == 1) input.swept = input.by_materials->get();
+  }
+
+  std::shared_ptr<const Request> request_;
+  Lazy<Document> mesh_scene_{[this] { return scene_for_meshes(*request_); }};
+  std::map<std::string, Lightings> scenes_;  // by extension
 };
 
 }  // namespace
 
-std::vector<std::size_t> SweptScene::steps_of(std::size_t frame) const {
-  std::vector<std::size_t> steps(axes.size());
-  for (std::size_t axis = axes.size(); axis-- > 0; frame /= axes[axis].steps.size())
-    steps[axis] = frame % axes[axis].steps.size();
-  return steps;
-}
-
 Document Input::document() const {
-  Document document = swept->one_format ? with_auto_settled(swept->document) : swept->document;
+  Document document = as_lit().settled_document();
   put_mesh(document, mesh);
   return document;
 }
 
 Scene Input::scene(std::size_t frame) const {
-  Scene scene = scene_of_frame(*swept, frame);
+  Scene scene = as_lit().scene(frame);
   put_mesh(scene, mesh);
   return scene;
 }
@@ -287,40 +149,6 @@ std::vector<Input> resolve_inputs(const Request& request) {
   };
   if (inputs[0].error && std::all_of(inputs.begin(), inputs.end(), fails_alike))
     throw Error(*inputs[0].error);
-  return inputs;
-}
-
-std::vector<std::string> with_folders_opened(const std::vector<std::string>& inputs) {
-  std::vector<std::string> opened;
-  for (const std::string& input : inputs) {
-    if (std::error_code ignored; shape_named(input) || !fs::is_directory(input, ignored)) {
-      opened.push_back(input);
-      continue;
-    }
-    const std::size_t before = opened.size();
-    for (const std::string& name : files_below(input)) {
-      if (is_mesh_path(name) && ("/" + name).find("/.") == std::string::npos)
-        opened.push_back(fs::path(input) / name);
-    }
-    if (opened.size() == before)
-      throw bad_input("{}: there is no mesh file in this folder or below it", input);
-  }
-  return opened;
-}
-
-std::vector<std::string> read_input_list(const std::string& path) {
-  const std::string bytes = read_file(path);
-  const std::string_view text = utf8_text(bytes, path);
-  if (text.find('\0') != std::string_view::npos)
-    throw bad_input("--from {}: give one input a line; with find, use -print, not -print0", path);
-  std::vector<std::string> inputs;
-  for (const std::string_view line : split(text, text.find('\n') != std::string_view::npos ? '\n' : '\r')) {
-    std::string_view name = trimmed(line);
-    if (name.size() > 2 && name.front() == '"' && name.back() == '"') name = name.substr(1, name.size() - 2);
-    // A file may really have such a name.
-    if (name != line && identify_file(std::string(line))) name = line;
-    if (!name.empty() && (name[0] != '#' || identify_file(std::string(name)))) inputs.emplace_back(name);
-  }
   return inputs;
 }
 

@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "image/decode.hpp"
 #include "output/layers.hpp"
+#include "plan/input_list.hpp"
 #include "plan/planned_images.hpp"
 #include "plan/sheet_design.hpp"
 #include "render/world/framing.hpp"

@@ -17,10 +17,10 @@ PlannedFrame FrameSequence::next(std::size_t index) {
 
   if (!follows || with_previous == SharedWork::none) run_ = index;
   const SharedWork most = std::max(with_previous, with_upcoming_);
-  if (most == SharedWork::gbuffer) frame.sharing = {run_, input.swept->model_inputs};
+  if (most == SharedWork::gbuffer) frame.sharing = {run_, input.as_lit().model_inputs};
   if (most == SharedWork::lighting_pass) {
     const auto place = static_cast<int>((index - input.first_frame) % frames_per_group);
-    frame.sharing = {run_, input.swept->model_inputs, place,
+    frame.sharing = {run_, input.as_lit().model_inputs, place,
                      follows && with_previous == SharedWork::lighting_pass && place > 0};
   }
   return frame;

@@ -135,7 +135,7 @@ template <> struct Table<Grid> {
 template <> struct Table<Scene> {
   static constexpr std::string_view name = "scene";
   static constexpr std::tuple rows{
-    field("lighting_model", &Scene::lighting_model, "A built-in model, or a .glsl file. auto is pbr if the first object is a glTF, and else blinn-phong."),
+    field("lighting_model", &Scene::lighting_model, "A built-in model, or a .glsl file. auto is pbr if the first object has PBR materials, and else blinn-phong."),
     field("parameters", &Scene::parameters, "Values for the uniforms that your own lighting model declares, by name."),
     field("shading_frequency", &Scene::shading_frequency, "Where the model is evaluated: at each sample, vertex or face."),
     field("ambient", &Scene::ambient, "Light that comes from everywhere.", non_negative),

@@ -166,6 +166,22 @@ std::vector<std::pair<std::string, Material>> read_mtl(const MeshFile& library) 
   return materials;
 }
 
+bool obj_has_pbr_materials(const MeshFile& file) {
+  // Exporters name their library before any geometry.
+  const MeshFile head{file.path, file.bytes.substr(0, 65536), file.companions};
+  for (const std::string_view statement : library_statements(head)) {
+    for (const Companions::Found& library : find_libraries(head, statement)) {
+      if (library.path.empty()) continue;
+      const auto& text = file.companions.read(library.path);
+      for (Scanner scanner(text, library.path); scanner.find_word(); scanner.next_line()) {
+        const std::string keyword = lower_case(scanner.word());
+        if (keyword == "pm" || keyword == "map_pm" || keyword == "map_pr") return true;
+      }
+    }
+  }
+  return false;
+}
+
 MaterialIndices read_material_libraries(const MeshFile& obj, RawAsset& asset) {
   MaterialIndices indices;
   std::set<std::optional<FileIdentity>> already_read;

@@ -26,4 +26,8 @@ RawAsset read_gltf(const MeshFile& file);
 RawAsset read_3mf(const MeshFile& file);
 RawAsset read_with_assimp(const MeshFile& file);
 
+/// These are far quicker than reading the file.
+bool obj_has_pbr_materials(const MeshFile& file);
+bool fbx_has_pbr_materials(const MeshFile& file);
+
 }  // namespace headlight

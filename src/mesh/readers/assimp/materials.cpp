@@ -160,4 +160,12 @@ std::vector<std::optional<UvSets>> read_materials(AssimpScene& scene, const Mesh
   return uv_sets;
 }
 
+bool fbx_has_pbr_materials(const MeshFile& file) {
+  // The names of properties are plain text in a binary file too.
+  constexpr std::string_view raw = "$raw.";
+  return std::ranges::any_of(base_color_keys, [&](std::string_view key) {
+    return key.starts_with(raw) && file.bytes.find(key.substr(raw.size())) != std::string_view::npos;
+  });
+}
+
 }  // namespace headlight
