@@ -87,7 +87,8 @@ def test_a_clip_is_chosen_by_name_or_index_and_is_otherwise_at_rest(headlight):
     name = headlight.write("a.glb", with_clip(slider(), "translation", [[0, 1, 0]] * 2, name="Up").binary())
     assert middle(headlight, name) == (0, 0)
     assert middle(headlight, name, animation="Up") == middle(headlight, name, animation=1) == (0, 1)
-    assert 'there is no animation "Run"; it has 0 "Move", 1 "Up"' in headlight.error("check", name, "-D", "animation=Run")
+    message = headlight.error("check", name, "-D", "animation=Run")
+    assert 'there is no animation "Run"; it has 0 "Move", 1 "Up"' in message
     assert '0 "Move", 1 "Up"' in headlight.error("render", name, "--animate", "Run")
 
 
@@ -107,7 +108,8 @@ def test_each_input_has_its_own_length_and_a_clips_frames_share_one_load(headlig
     headlight.write("a.glb", jointed().binary())
     headlight.write("b.glb", with_clip(Gltf().primitive(*SQUARE), "scale", [[1] * 3, [2] * 3], (0, 0.4)).binary())
     headlight.run("render", "a.glb", "b.glb", "--animate", "--size", 48, "-o", "{name}.gif",
-                  prefix=["strace", "-f", "-e", "trace=openat", "-o", "trace.txt"], env={"ASAN_OPTIONS": "detect_leaks=0"})
+                  prefix=["strace", "-f", "-e", "trace=openat", "-o", "trace.txt"],
+                  env={"ASAN_OPTIONS": "detect_leaks=0"})
     assert [Image.open(headlight.folder / name).n_frames for name in ("a.gif", "b.gif")] == [50, 10]
     assert (headlight.folder / "trace.txt").read_text().count('"a.glb"') <= 3  # none of them for a frame
 
@@ -134,7 +136,8 @@ def test_a_files_camera_moves_with_its_node_and_its_object(headlight, lens, came
         {"mesh": 0}, {"camera": 0, "translation": [1, 0, 1], "rotation": [0, np.sin(np.pi / 8), 0, np.cos(np.pi / 8)]}])
     scene = {"objects": [{"mesh": headlight.write("a.gltf", gltf.text()), "scale": 2}], "output": {"size": [64, 48]}}
     own = headlight.draw({**scene, "camera": {"from_file": "Side"}})
-    assert largest_difference(own, headlight.draw({**scene, "camera": {"position": [2, 0, 2], **camera}})) <= 1 < own.max()
+    typed = headlight.draw({**scene, "camera": {"position": [2, 0, 2], **camera}})
+    assert largest_difference(own, typed) <= 1 < own.max()
     assert 'it has 0 "Side"' in headlight.error("check", "a.gltf", "-D", "camera.from_file=2")
 
 

@@ -44,7 +44,8 @@ def test_depth_carried_back_through_the_transforms_lands_on_the_mesh(headlight, 
         depth = np.load(headlight.folder / "set/a" / frame["file_path"].replace(".png", ".depth.npy"))
         rows, columns = np.nonzero(depth)
         z = depth[rows, columns]
-        seen = [(columns + 0.5 - top["cx"]) / top["fl_x"] * z, (top["cy"] - rows - 0.5) / top["fl_y"] * z, -z, 1 + 0 * z]
+        seen = [(columns + 0.5 - top["cx"]) / top["fl_x"] * z, (top["cy"] - rows - 0.5) / top["fl_y"] * z,
+                -z, 1 + 0 * z]
         points = np.linalg.solve(top["fit"], np.array(frame["transform_matrix"]) @ seen)[:3].T
         outside = (np.abs(points - CORNER - SIZE / 2) - SIZE / 2).max(1)
         assert len(z) > 100 and np.abs(outside).max() < 1e-4 * SIZE.max()
@@ -102,8 +103,8 @@ def test_transforms_replace_nobody_elses_file(headlight):
 
 @pytest.mark.parametrize("model", ["blinn-phong", "pbr"])
 def test_a_points_colour_does_not_follow_the_camera(headlight, model):
-    headlight.run("render", "cube", *SET, "-D", f"lighting_model={model}", "--turntable", 5, "-D", "camera.elevation=80",
-                  "-o", "{index}.png")
+    headlight.run("render", "cube", *SET, "-D", f"lighting_model={model}", "--turntable", 5,
+                  "-D", "camera.elevation=80", "-o", "{index}.png")
     tops = np.array([headlight.image(f"000{i}.png")[19, 24] for i in range(5)])
     assert np.ptp(tops, axis=0).max() <= 1 and tops[0, 2] > 100
 
@@ -141,7 +142,8 @@ def test_parts_of_an_obj_an_stl_and_a_gltf(headlight):
         ["wing", "wing", 'a "tail"', "one", "two"], [2, 2, 2, 1, 1])
 
 
-@pytest.mark.parametrize("name", ["3mf-production.3mf", "modifier.3mf", "fbx-control.fbx", "dae-control.dae", "cloud.xyz"])
+@pytest.mark.parametrize("name", ["3mf-production.3mf", "modifier.3mf", "fbx-control.fbx", "dae-control.dae",
+                                  "cloud.xyz"])
 def test_other_formats_have_as_many_parts_as_info_counts(headlight, name):
     path = CASES / "files" / name
     headlight.run("render", path, "--size", 64, "--layers", "part", "-o", "a.png")

@@ -49,7 +49,8 @@ def test_a_rough_surface_gathers_the_sky_by_the_ggx_lobe(headlight, look, roughn
     found = drawn(headlight, f"blurred_environment({glsl(look)}, {roughness})")
     errors = [largest_difference(found, weighted_sky(ggx_weights(look, roughness * factor))) for factor in (1, 0.5, 2)]
     assert errors[0] <= 4
-    assert look is not SUN or roughness < 0.2 or errors[0] < min(errors[1:])  # so a lobe for half or twice the roughness fails
+    # A lobe for half or twice the roughness fails this.
+    assert look is not SUN or roughness < 0.2 or errors[0] < min(errors[1:])
 
 
 def test_a_white_dielectric_gives_back_all_that_an_even_sky_sends(headlight):

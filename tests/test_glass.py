@@ -32,7 +32,8 @@ def assert_shows(picture, light):
     ({"attenuation_color": TINT, "attenuation_distance": 0.25}, 0.96), ({"opacity": 0.5, "kd": 0.5}, 0.74)], ids=str)
 def test_glass_passes_what_fresnel_and_beer_leave(headlight, material, passed):
     assert_shows(headlight.draw(dark_room(pane(**material), glow(0.8))), 0.8 * passed)
-    assert_shows(headlight.draw(dark_room(pane(**material), output={"background": 0.5})), decode_srgb(128 / 255) * passed)
+    picture = headlight.draw(dark_room(pane(**material), output={"background": 0.5}))
+    assert_shows(picture, decode_srgb(128 / 255) * passed)
 
 
 def test_a_files_glass_keeps_its_colour_when_it_is_scaled(headlight):
@@ -62,7 +63,8 @@ def test_a_thick_pane_shifts_what_is_behind_it_by_snells_law(headlight, ior):
 
 def test_rough_glass_blurs_alike_at_any_size(headlight):
     def width(roughness, size):
-        row = headlight.draw(dark_room(pane(roughness=roughness), bright_right_half(), size=size, gamma="none"))[size // 2]
+        scene = dark_room(pane(roughness=roughness), bright_right_half(), size=size, gamma="none")
+        row = headlight.draw(scene)[size // 2]
         assert (np.diff(row[:, 0]) >= -1).all()
         return ((row[:, 0] > 25) & (row[:, 0] < 220)).mean()
 
@@ -71,7 +73,8 @@ def test_rough_glass_blurs_alike_at_any_size(headlight):
 
 
 def test_on_a_transparent_background_glass_stays_see_through(headlight):
-    clear, tinted = (headlight.draw(dark_room(pane(kd=kd, scale=0.5), gamma="none", output={"background": "transparent"}))
+    output = {"background": "transparent"}
+    clear, tinted = (headlight.draw(dark_room(pane(kd=kd, scale=0.5), gamma="none", output=output))
                      for kd in (1, TINT))
     assert centre(clear)[3] == pytest.approx(0.04 * 255, abs=1) and clear[0, 0, 3] == 0
     color, alpha = centre(tinted)[:3] / 255, centre(tinted)[3] / 255

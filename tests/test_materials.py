@@ -250,7 +250,8 @@ def test_a_png_texture_of_every_filter_and_in_many_chunks(headlight, channels):
     chunks = [(b"IHDR", struct.pack(">IIBBBBB", 41, 37, 8, [0, 4, 2, 6][channels - 1], 0, 0, 0)),
               *((b"IDAT", data[at:at + 100]) for at in range(0, len(data), 100)), (b"IEND", b"")]
     name = headlight.write("a.png", b"\x89PNG\r\n\x1a\n" + b"".join(
-        struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body)) for kind, body in chunks))
+        struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))
+        for kind, body in chunks))
     scene = head_on({**card(kd_map=name, filter="nearest"), "scale": [41 / 37, 1, 1]}, size=[41, 37],
                     lighting_model="unlit", output={"background": "transparent"})
     expected = np.asarray(Image.open(headlight.folder / name).convert("RGBA"))

@@ -104,7 +104,8 @@ def test_every_point_of_a_pockets_floor_is_near_its_form_factor(headlight):
 def test_it_stays_when_the_occluder_leaves_the_view_and_across_tiles(headlight, feature):
     scene = ball_on_a_floor(feature)
     whole = headlight.draw(scene)[2]
-    beside = headlight.draw(scene, "-D", "camera.position.0=2.02", "-D", "camera.target=[2.02,0,0]", "--size", "60x5")[2]
+    beside = headlight.draw(scene, "-D", "camera.position.0=2.02", "-D", "camera.target=[2.02,0,0]",
+                            "--size", "60x5")[2]
     assert largest_difference(beside, whole[273:333]) <= 1
     tiled = headlight.draw(scene, "--size", "3636x45", "-D", "output.antialias=4")[22, 4::9]
     assert largest_difference(tiled[:190], whole[:190]) <= 1 and largest_difference(tiled[214:], whole[214:]) <= 1
@@ -135,7 +136,8 @@ def test_the_ground_looks_the_same_beside_glass_and_fades_if_asked(headlight):
 @pytest.mark.parametrize("frequency", ["flat", "gouraud"])
 def test_it_is_read_at_each_sample_at_any_frequency(headlight, frequency):
     scene = ball_on_a_floor("ambient_occlusion")
-    assert largest_difference(headlight.draw(scene, "-D", f"shading_frequency={frequency}")[2], headlight.draw(scene)[2]) <= 1
+    coarse = headlight.draw(scene, "-D", f"shading_frequency={frequency}")
+    assert largest_difference(coarse[2], headlight.draw(scene)[2]) <= 1
 
 
 def test_the_top_of_a_wall_beside_a_step_is_open_to_the_sky(headlight):

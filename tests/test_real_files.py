@@ -141,7 +141,7 @@ def test_smoothing_groups_meet_at_a_crease(headlight):
 
 
 def test_a_gltfs_winding_stands_against_its_normals(headlight):
-    picture, _ = preview(headlight, "gltf-outline-hull.gltf")
+    picture, _ = preview(headlight, "gltf-outline-hull.gltf", "-D", "camera.fit=sphere")
     assert centre(picture)[0] > 150 > 3 * centre(picture)[1] and picture[32, 3].max() < 40
 
 

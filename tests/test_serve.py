@@ -41,7 +41,8 @@ def server(headlight):
 
 def test_each_file_has_the_bytes_that_the_command_writes_alone(headlight, server):
     requests = [["render", "knot", "--layers", "depth,part,camera"], ["grid", "sphere", "-D", "segments=12"],
-                ["render", "torus", "--scene", "showcase", "--turntable", "3"], ["render", "knot", "--scene", "drawing"],
+                ["render", "torus", "--scene", "showcase", "--turntable", "3"],
+                ["render", "knot", "--scene", "drawing"],
                 ["render", "knot", "-D", "lights.0.shadow=true", "-D", "opacity=0.5"],
                 ["render", "cube", "-D", "lighting_model=pbr", "-D", "transmission=1"]]
     for number, request in enumerate(requests + requests[:2]):
@@ -84,7 +85,8 @@ def test_the_device_and_its_shaders_are_kept(headlight, server):
     (b"", 2, "request"), (b"render cube", 2, "request"), (b'{"a": 1}', 2, "list of arguments"), (b"[]", 2, "list of"),
     (b'["render", null]', 2, "list of"), (b"\xff\x00", 2, "request"), (b"[" * 99999, 2, "deep"),
     (b'["render", "gone.ply"]', 2, "gone.ply"), (b'["render", "bad.fbx"]', 2, "bad.fbx"), (b'["serve"]', 2, "already"),
-    (b'["rendre"]', 2, "render"), (b'["render", "-"]', 2, "standard input"), (b'["render", "cube", "-o", "-"]', 2, "-o"),
+    (b'["rendre"]', 2, "render"), (b'["render", "-"]', 2, "standard input"),
+    (b'["render", "cube", "-o", "-"]', 2, "-o"),
     (b'["render", "cube", "-o", "bad.fbx/a.png"]', 3, "cannot write"),
     (b'["render", "cube", "--device", 99]', 3, "device"),
     (b'["render", "cube", "-D", "lighting_model=bad.glsl"]', 2, "bad.glsl")], ids=lambda value: str(value)[:40])
@@ -98,7 +100,8 @@ def test_a_bad_request_costs_only_its_own_answer(headlight, server, line, status
 
 
 def test_every_other_command_works_between_renders(headlight, server):
-    for arguments, printed in [(["info", "cube", "--json"], '"triangles":12'), (["bench", "cube", "--runs", 1], "median"),
+    for arguments, printed in [(["info", "cube", "--json"], '"triangles":12'),
+                               (["bench", "cube", "--runs", 1], "median"),
                                (["devices"], "llvmpipe"), (["compare", "cube.png", "cube.png"], "ok"),
                                (["--version"], "headlight"), (["check", "cube"], "cube.png")]:
         server.ask("render", "cube", "--size", 8)
@@ -115,7 +118,8 @@ def test_memory_is_flat(headlight, server):
     random = np.random.default_rng(1)
     sizes = []
     for step in range(700):
-        name = headlight.write(f"{step % 100}.obj", obj(random.random((300, 3)), np.arange(300).reshape(-1, 3).tolist()))
+        soup = obj(random.random((300, 3)), np.arange(300).reshape(-1, 3).tolist())
+        name = headlight.write(f"{step % 100}.obj", soup)
         server.ask("render", name, "--size", int(random.integers(8, 64)), "-D", f"ks={random.random()}",
                    "-D", "lighting_model=" + random.choice(["phong", "lambert"]), "--layers", "depth", "-o", "a.npy")
         sizes.append(server.megabytes())
