@@ -183,8 +183,8 @@ def test_auto_is_pbr_for_each_file_that_has_pbr_materials(headlight):
     for name, statements in [("metal", "Pm 1\nPr 0.3"), ("paint", "Ks 0.5\nNs 20")]:
         headlight.write(f"{name}.mtl", f"newmtl m\nKd 0.9 0.6 0.2\n{statements}\n")
         headlight.write(f"{name}.obj", f"mtllib {name}.mtl\nusemtl m\n".encode() + obj(*WEDGE))
-    models = {"metal.obj": "pbr", "paint.obj": "blinn-phong", CASES / "fbx-maya-basecolor.fbx": "pbr",
-              CASES / "fbx-control.fbx": "blinn-phong"}
+    models = {"metal.obj": "pbr", "paint.obj": "blinn-phong", CASES / "files/fbx-maya-basecolor.fbx": "pbr",
+              CASES / "files/fbx-control.fbx": "blinn-phong"}
     headlight.run("render", *models, "--size", 32, "-o", "{name}.png")
     for name, model in models.items():
         named = headlight.draw(name, "--size", 32, "-D", f"lighting_model={model}")

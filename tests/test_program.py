@@ -91,7 +91,7 @@ def test_what_is_installed_runs_outside_the_checkout(headlight):
 
 
 def test_a_key_typed_as_an_option_is_pointed_to_its_place(headlight):
-    assert "-D output.quality=VALUE" in headlight.error("render", "cube", "--quality", "1")
+    assert "-D output.fps=VALUE" in headlight.error("render", "cube", "--fps", "1")
     assert "-D lighting_model=VALUE" in headlight.error("grid", "--lighting-model=pbr")
     assert """'["a", "b"]'""" in headlight.error("render", "cube", "-D", "output.layers=depth")
 
