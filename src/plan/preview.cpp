@@ -34,8 +34,9 @@ bool is_classic_study(const Request& request, const std::set<std::string>& keys)
     return request.inputs.size() == 1;
   constexpr std::array classic_keys{"ks", "ks_map", "shininess", "lighting_model", "shading_frequency"};
   return std::ranges::any_of(classic_keys, [&](const char* key) { return keys.contains(key); }) ||
-         !std::ranges::all_of(request.inputs,
-                              [](const std::string& input) { return conventions_of(input).pbr; });
+         !std::ranges::all_of(request.inputs, [&](const std::string& input) {
+           return conventions_of(input).pbr || has_pbr_materials(input, request.allowed_folders);
+         });
 }
 
 }  // namespace
