@@ -1,6 +1,6 @@
 """Horizontal bars as SVG."""
 
-COLORS = ["#0072b2", "#9aa3ad", "#5b6370"]
+COLORS = {"headlight": "#0072b2", "plain": "#9aa3ad", "VTK": "#5b6370"}
 
 
 def bar_chart(groups: dict[str, dict[str, float]]) -> str:
@@ -9,9 +9,9 @@ def bar_chart(groups: dict[str, dict[str, float]]) -> str:
     y = 14
     for job, times in groups.items():
         shapes.append(f'<text x="96" y="{y + 8 * len(times) + 3}" text-anchor="end" font-weight="600">{job}</text>')
-        for (name, ms), color in zip(times.items(), COLORS):
+        for name, ms in times.items():
             width = 480 * ms / max(times.values())
-            shapes.append(f'<rect x="106" y="{y}" width="{width:.1f}" height="13" fill="{color}"/>'
+            shapes.append(f'<rect x="106" y="{y}" width="{width:.1f}" height="13" fill="{COLORS[name]}"/>'
                           f'<text x="{112 + width:.1f}" y="{y + 11}">{name} {ms:,.0f} ms</text>')
             y += 16
         y += 12

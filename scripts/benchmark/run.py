@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Times headlight and its peers on eight jobs, as whole processes in turn, and checks that the pictures agree.
+"""Times headlight and its peers on each job, as whole processes in turn, and checks that the pictures agree.
 
 Needs `scripts/install-packages.sh benchmark` and a built headlight. docs/performance.md gives the method.
 """
@@ -17,6 +17,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+import assets
 import chart
 import meshes
 
@@ -24,8 +25,11 @@ HERE = Path(__file__).resolve().parent
 BUILD = HERE.parent.parent / "build"
 JOBS = {"single": ("single", "bunny.obj"), "grid-bunny": ("grid", "bunny.obj"), "grid-sphere": ("grid", "sphere.ply"),
         "turntable": ("turntable", "bunny.obj"), "thumbs": ("thumbs", "thumbs/*"), "big-ply": ("single", "big.ply"),
-        "big-stl": ("single", "big.stl"), "big-obj": ("single", "big.obj")}
-OUR_OPTIONS = {"single": ["--size", "1024"], "thumbs": ["--size", "256"],
+        "big-stl": ("single", "big.stl"), "big-obj": ("single", "big.obj"), "assets": ("assets", "assets/*"),
+        "hero": ("hero", "hero.glb")}
+TEXTURED = {"assets", "hero"}  # drawn in the preview scene. plain has no textures, so VTK is the only peer
+OUR_OPTIONS = {"single": ["--size", "1024"], "thumbs": ["--size", "256"], "assets": ["--size", "256"],
+               "hero": ["--size", "1024"],
                "turntable": ["--size", "512", "--turntable", "120"],
                "grid": ["--sweep", "ks=0.125:1:8", "--sweep", "shininess=1:128:8:log"]}
 
@@ -56,9 +60,9 @@ class Contender:
 
 
 def our_command(kind: str, inputs: list[str], out: Path) -> list[str]:
+    scene = "preview" if kind in TEXTURED else str(HERE / "scene.json")
     return [str(BUILD / "headlight"), "grid" if kind == "grid" else "render", *inputs, *OUR_OPTIONS[kind], "-q",
-            "--scene", str(HERE / "scene.json"), "-o",
-            str(out / ("grid.png" if kind == "grid" else "{name}-{index}.png"))]
+            "--scene", scene, "-o", str(out / ("grid.png" if kind == "grid" else "{name}-{index}.png"))]
 
 
 def require_agreement(name: str, theirs: Path, ours: Path) -> None:
@@ -77,10 +81,15 @@ def run_job(job: str, peers: dict[str, list[str]], options: argparse.Namespace) 
     out = options.meshes.parent / "out"
     contenders = {"headlight": Contender(our_command(kind, inputs, out / "headlight"), out / "headlight")}
     for name, command in peers.items():
-        contenders[name] = Contender([*command, kind, str(out / name), *inputs], out / name)
+        if name != "plain" or kind not in TEXTURED:
+            contenders[name] = Contender([*command, kind, str(out / name), *inputs], out / name)
     for _ in range(options.runs + 1):
         for contender in contenders.values():
             contender.run(options.cold)
+    if kind in TEXTURED:  # each program frames and lights these in its own way
+        for contender in contenders.values():
+            assert sum(np.asarray(Image.open(path)).std() > 1 for path in contender.out.glob("*.png")) == len(inputs)
+        return contenders
     # The timed pictures have labels and creases, which the peers' lack.
     as_theirs = ["-D", "grid.labels=false", "-D", "grid.gap=0", "-D", "crease_angle=180"]
     bare = Contender([*our_command(kind, inputs, out / "bare"), *as_theirs], out / "bare")
@@ -102,6 +111,8 @@ def main() -> None:
 
     if not options.meshes.exists():
         meshes.write_all(options.meshes)
+    if not (options.meshes / "assets").exists():
+        assets.write_all(options.meshes)
     if not (BUILD / "plain").exists():
         subprocess.run(["cmake", "--build", BUILD, "--target", "plain"], check=True, stdout=sys.stderr)
     peers = {"plain": [str(BUILD / "plain")],
@@ -112,11 +123,12 @@ def main() -> None:
     medians = {}
     for job in options.jobs:
         found = run_job(job, peers, options)
-        times = medians[job] = {name: found[name].median() for name in names}
-        cells = [job, *(f"{ms:,.0f}" for ms in times.values()),
-                 f"**{min(times[name] for name in peers) / times['headlight']:.1f}x**",
-                 *(f"{found[name].peak_mb:.0f}" for name in names),
-                 f"{found['headlight'].png_bytes() / found['plain'].png_bytes():.0%}"]
+        times = medians[job] = {name: each.median() for name, each in found.items()}
+        leads = [ms / times["headlight"] for name, ms in times.items() if name != "headlight"]
+        cells = [job, *(f"{times[name]:,.0f}" if name in found else "" for name in names),
+                 f"**{min(leads):.1f}x**" if leads else "",
+                 *(f"{found[name].peak_mb:.0f}" if name in found else "" for name in names),
+                 f"{found['headlight'].png_bytes() / found['plain'].png_bytes():.0%}" if "plain" in found else ""]
         print("|", " | ".join(cells), "|", flush=True)
     if options.chart:
         options.chart.write_text(chart.bar_chart(medians))

@@ -10,25 +10,53 @@ from typing import Any
 
 import vtkmodules.vtkRenderingOpenGL2  # noqa: F401
 from PIL import Image
-from vtkmodules.vtkCommonCore import vtkUnsignedCharArray
+from vtkmodules.vtkCommonCore import vtkObject, vtkUnsignedCharArray
 from vtkmodules.vtkFiltersCore import vtkTriangleMeshPointNormals
 from vtkmodules.vtkIOGeometry import vtkOBJReader, vtkSTLReader
 from vtkmodules.vtkIOPLY import vtkPLYReader
 from vtkmodules.vtkRenderingCore import vtkActor, vtkLight, vtkPolyDataMapper, vtkRenderer, vtkRenderWindow
 
-SIZES = {"single": 1024, "grid": 256, "turntable": 512, "thumbs": 256}
+SIZES = {"single": 1024, "grid": 256, "turntable": 512, "thumbs": 256, "assets": 256, "hero": 1024}
 
 
-class Studio:
+class Window:
     def __init__(self, size: int) -> None:
         os.environ["VTK_DEFAULT_OPENGL_WINDOW"] = "vtkEGLRenderWindow"
         self.side = 2 * size
-        self.window, self.mapper, self.pixels = vtkRenderWindow(), vtkPolyDataMapper(), vtkUnsignedCharArray()
-        renderer, actor, light = vtkRenderer(), vtkActor(), vtkLight()
+        self.window, self.renderer, self.pixels = vtkRenderWindow(), vtkRenderer(), vtkUnsignedCharArray()
         self.window.SetOffScreenRendering(1)
         self.window.SetMultiSamples(0)
         self.window.SetSize(self.side, self.side)
-        self.window.AddRenderer(renderer)
+        self.window.AddRenderer(self.renderer)
+
+    def picture(self) -> Any:
+        self.window.Render()
+        self.window.GetRGBACharPixelData(0, 0, self.side - 1, self.side - 1, 0, self.pixels, 0)
+        image = Image.frombuffer("RGB", (self.side, self.side), bytes(memoryview(self.pixels)), "raw", "RGBX", 0, -1)
+        return image.reduce(2).convert("RGB")
+
+
+def draw_assets(size: int, out: Path, paths: list[Path]) -> None:
+    """Each glTF framed, with its own materials and maps."""
+    from vtkmodules.vtkIOImport import vtkGLTFImporter  # which the other jobs need not wait for
+
+    vtkObject.GlobalWarningDisplayOff()
+    window = Window(size)
+    for path in paths:
+        window.renderer.RemoveAllViewProps()
+        importer = vtkGLTFImporter()
+        importer.SetFileName(str(path))
+        importer.SetRenderWindow(window.window)
+        importer.Update()
+        window.renderer.ResetCamera()
+        window.picture().save(out / f"{path.stem}-0000.png", compress_level=1)
+
+
+class Studio(Window):
+    def __init__(self, size: int) -> None:
+        super().__init__(size)
+        self.mapper = vtkPolyDataMapper()
+        renderer, actor, light = self.renderer, vtkActor(), vtkLight()
         actor.SetMapper(self.mapper)
         renderer.AddActor(actor)
         light.SetLightTypeToCameraLight()
@@ -51,16 +79,15 @@ class Studio:
         self.look.SetSpecular(ks)
         self.look.SetSpecularPower(shininess)
         self.camera.SetPosition(3.6 * math.sin(math.radians(azimuth)), 0, 3.6 * math.cos(math.radians(azimuth)))
-        self.window.Render()
-        self.window.GetRGBACharPixelData(0, 0, self.side - 1, self.side - 1, 0, self.pixels, 0)
-        image = Image.frombuffer("RGB", (self.side, self.side), bytes(memoryview(self.pixels)), "raw", "RGBX", 0, -1)
-        return image.reduce(2).convert("RGB")
+        return self.picture()
 
 
 def main() -> None:
     job, out = sys.argv[1], Path(sys.argv[2])
     size = SIZES[job]
     out.mkdir(parents=True, exist_ok=True)
+    if job in ("assets", "hero"):
+        return draw_assets(size, out, list(map(Path, sys.argv[3:])))
     studio = Studio(size)
     for mesh in map(Path, sys.argv[3:]):
         studio.load(mesh)
