@@ -41,12 +41,16 @@ float visibility(sampler2DShadow map, int kind, vec4 lens, vec3 p, float side) {
   float depth = kind == PARALLEL ? lens.z * p.z + lens.w : lens.z / -p.z;
   vec2 uv = (face + 0.5 + 0.5 * ndc) / faces;
 
+  // A tent filter of 3 x 3 bilinear lookups. Along each axis it reads four texels, which two lookups can weigh alike:
+  // Castano 2013, "Shadow Mapping Summary".
+  vec2 size = lens.y * faces;
+  vec2 corner = floor(uv * size - 0.5), share = uv * size - 0.5 - corner;
+  vec4 weights = vec4(3.0 - 2.0 * share, 1.0 + 2.0 * share);
+  vec4 places = (corner.xyxy + vec4(2.0 - share, share) / weights + vec4(-0.5, -0.5, 1.5, 1.5)) / size.xyxy;
   float sum = 0.0;
-  for (int y = -1; y <= 1; ++y) {
-    for (int x = -1; x <= 1; ++x) {
-      float weight = float((2 - abs(x)) * (2 - abs(y))) / 16.0;
-      sum += weight * textureLod(map, vec3(uv + vec2(x, y) / (lens.y * faces), min(depth, 1.0)), 0.0);
-    }
+  for (int y = 1; y < 4; y += 2) {
+    for (int x = 0; x < 4; x += 2)
+      sum += weights[x] * weights[y] / 16.0 * textureLod(map, vec3(places[x], places[y], min(depth, 1.0)), 0.0);
   }
   bool mapped = max(abs(ndc.x), abs(ndc.y)) < 1.0 - 6.0 / lens.y && (kind == PARALLEL || p.z < 0.0);
   return mapped ? sum : 1.0;

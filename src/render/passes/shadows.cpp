@@ -69,6 +69,20 @@ glm::dmat4 light_to_clip(const ShadowView& view, glm::ivec2 face) {
   return glm::transpose(rows);
 }
 
+/// The far side of a closed mesh is never the nearest to a light that is outside it.
+DrawList without_far_sides(DrawList list, const World& world, const ShadowView& view) {
+  if (world.has_glass()) return list;  // which lets light through to them
+  constexpr double clearance = 1e-3;   // more than the near plane's distance
+  for (Draw& draw : list.draws) {
+    const bool is_outside =
+        view.kind == ShadowKind::parallel ||
+        (view.kind == ShadowKind::cone && least_depth(*draw.placed, view.world_to_light) > clearance);
+    // A light's picture is not turned over as the camera's is, so the sides swap their names.
+    if (is_outside && draw.range.primitive->hides_its_back) draw.range.side = Side::back;
+  }
+  return list;
+}
+
 void draw_map(RenderDevice& device, const Frame& frame, const Lighting& lighting, const DrawList& list,
               const ShadowView& view, Target& target) {
   const glm::ivec2 faces = faces_of(view);
@@ -119,7 +133,7 @@ std::vector<ShadowMap> ShadowPass::run(RenderDevice& device, const Frame& frame,
     Slot& slot = slots_[maps.size()];
     if (redraw || slot.drawn_from != source) {
       slot.drawn_from = 0;  // in case drawing throws
-      draw_map(device, frame, lighting, list, view, slot.target);
+      draw_map(device, frame, lighting, without_far_sides(list, frame.world, view), view, slot.target);
       slot.drawn_from = source;
     }
     maps.push_back({view.kind,
