@@ -5,12 +5,13 @@
 
 layout(binding = FIRST_INPUT_UNIT + 1) uniform samplerBuffer u_rows;
 uniform vec4 u_strokes;  // the tile's size and half the strokes' width, in samples
-flat out vec3 v_from, v_to, v_color, v_strokes;
+flat out vec4 v_from, v_to;
+flat out vec3 v_color, v_strokes;
 
 void main() {
   int stroke = gl_VertexID / 6, corner = gl_VertexID % 6;
-  v_from = texelFetch(u_rows, 3 * stroke).xyz;
-  v_to = texelFetch(u_rows, 3 * stroke + 1).xyz;
+  v_from = texelFetch(u_rows, 3 * stroke);
+  v_to = texelFetch(u_rows, 3 * stroke + 1);
   v_color = for_target(typed_for_target(texelFetch(u_rows, 3 * stroke + 2).rgb));
   v_strokes = u_strokes.xyz;
   vec2 along = u_strokes.z * normalize(v_to.xy - v_from.xy + vec2(1e-6, 0));

@@ -6,12 +6,12 @@
 namespace headlight {
 namespace {
 
-/// How far behind a surface an edge may be and still show, in samples. It must cover the surface's slope
-/// beside it.
+/// The most that an edge may be behind a surface and still show, in samples. It must cover the surface's
+/// slope beside it, so shaders/outline.frag allows less where the surface faces the eye.
 constexpr double tolerance = 3;
 
-/// As shaders/outline.vert reads them: for each stroke its two ends, as a sample's coordinates and a depth,
-/// and then its colour.
+/// As shaders/outline.vert reads them: for each stroke its two ends, as a sample's coordinates, its lifted
+/// depth and its true one, and then its colour.
 class Strokes {
  public:
   Strokes(const Frame& frame, const Tile& tile)
@@ -66,7 +66,9 @@ class Strokes {
     if (first > last) return;
     for (const double share : {first, last}) {
       const glm::dvec4 clip = glm::mix(a, b, share);
-      rows.emplace_back((0.5 + 0.5 * glm::dvec2(clip) / clip.w) * samples_, clip.z / clip.w, 0);
+      const glm::dvec4 unlifted = projection_ * glm::dvec4(glm::mix(from, to, share), 1);
+      rows.emplace_back((0.5 + 0.5 * glm::dvec2(clip) / clip.w) * samples_, clip.z / clip.w,
+                        unlifted.z / unlifted.w);
     }
     rows.push_back(color);
   }
