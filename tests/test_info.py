@@ -88,3 +88,9 @@ def test_namesakes_are_told_apart_by_ext(headlight):
     advice = headlight.error("render", *inputs).split("-o ")[1].split("'")[1]
     headlight.run("render", *inputs, "--size", 8, "--no-timings", "-o", advice)
     assert {"a.stl.png", "a.ply.png"} < set(headlight.files())
+
+
+@pytest.mark.parametrize("gap, watertight", [(1e-16, True), (1e-3, False)])
+def test_a_rounding_error_does_not_open_a_part(headlight, gap, watertight):
+    headlight.write("a.obj", f"v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nv 0 {gap} 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 5\n")
+    assert json.loads(headlight.run("info", "a.obj", "--json").stdout)[0]["watertight"] == watertight

@@ -18,6 +18,19 @@ struct WholePart {
   bool watertight = false;
 };
 
+/// CAD exporters leave corners a rounding error apart, which every slicer closes.
+bool is_watertight_when_rounded(Faces faces, std::vector<glm::vec3> positions) {
+  float reach = std::numeric_limits<float>::min();
+  for (const glm::vec3& position : positions)
+    reach = std::max({reach, std::abs(position.x), std::abs(position.y), std::abs(position.z)});
+  // The offset keeps round numbers, which are common, off the steps' borders.
+  for (glm::vec3& position : positions) position = glm::floor(glm::dvec3(position) * (1e6 / reach) + 0.37);
+  const std::vector<Index> sites = find_sites(positions);
+  if (sites.empty()) return false;
+  for (Index& corner : faces.corners) corner = sites[corner];
+  return is_watertight(faces);
+}
+
 WholePart join(const RawAsset& asset, const std::vector<const Placement*>& placements,
                const std::vector<PosedNode>& nodes) {
   WholePart part;
@@ -50,7 +63,8 @@ WholePart join(const RawAsset& asset, const std::vector<const Placement*>& place
       used[corner] = true;
     }
   }
-  part.watertight = part.triangles > 0 && is_watertight(faces);
+  part.watertight =
+      part.triangles > 0 && (is_watertight(faces) || is_watertight_when_rounded(faces, positions));
   return part;
 }
 
