@@ -124,3 +124,21 @@ def test_memory_is_flat(headlight, server):
                    "-D", "lighting_model=" + random.choice(["phong", "lambert"]), "--layers", "depth", "-o", "a.npy")
         sizes.append(server.megabytes())
     assert sizes[-1] - sizes[200] < 3
+
+
+def test_a_name_that_now_leads_to_another_file_is_noticed(headlight, server):
+    headlight.write("a.obj", SQUARE)
+    headlight.write("a.mtl", "newmtl m\nKd 1 1 1\nmap_Kd t.bmp\n")
+    for name, level in [("textures/t.bmp", 100), ("t.bmp", 200)]:
+        headlight.write(name, np.full((2, 2, 3), level))
+        server.ask("render", "a.obj", "--size", 8, "-D", "lighting_model=unlit")
+        assert centre(headlight.image("a.png"))[0] == level
+
+
+def test_a_changed_font_is_noticed(headlight, server):
+    request = ["grid", "cube", "--size", 64, "--sweep", "ks=0,1", "-D", "grid.font=f.ttf", "-D", "grid.title=Title"]
+    for font in ("DejaVuSerif.ttf", "DejaVuSansMono.ttf"):
+        headlight.write("f.ttf", Path("/usr/share/fonts/truetype/dejavu", font).read_bytes())
+        server.ask(*request, "-o", "a.png")
+        headlight.run(*request, "-o", "b.png")
+        assert np.array_equal(headlight.image("a.png"), headlight.image("b.png"))

@@ -28,6 +28,12 @@ class Lazy {
     return error_.has_value();
   }
 
+  /// Unlike the others, this does not make the value.
+  [[nodiscard]] bool has_failed_already() {
+    const std::scoped_lock lock(mutex_);
+    return error_.has_value();
+  }
+
   /// Makes the value, but keeps any error for get().
   void prepare() {
     const std::scoped_lock lock(mutex_);

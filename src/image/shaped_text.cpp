@@ -10,6 +10,7 @@
 #include <span>
 #include <vector>
 
+#include <utility>
 #include "base/embedded.hpp"
 #include "base/input_file.hpp"
 
@@ -51,7 +52,10 @@ class Fonts {
   [[nodiscard]] FT_Face built_in() const { return built_in_; }
 
   /// Fonts that were found for one label must not change the look of another.
-  void start_label() { from_system_.clear(); }
+  void start_label() {
+    from_system_.clear();
+    checked_path_.clear();
+  }
 
   std::mutex mutex;
 
@@ -69,10 +73,18 @@ class Fonts {
   }
 
   FT_Face chosen(const std::string& path) {
-    auto& [bytes, face] = chosen_[path];
-    if (face == nullptr) face = open(bytes = read_regular_file(path), 0);
+    if (path == checked_path_) return chosen_;
+    checked_path_.clear();
+    std::string& bytes = chosen_bytes_;
+    FT_Face& face = chosen_;
+    use_regular_file(path, [&](std::string_view now) {
+      if (face != nullptr && now == bytes) return;
+      if (face != nullptr) LOADED(FT_Done_Face)(std::exchange(face, nullptr));
+      face = open(bytes = now, 0);
+    });
     if (face == nullptr)
       throw bad_input("grid.font: {} is not a font with outlines, such as a .ttf or an .otf", path);
+    checked_path_ = path;
     return face;
   }
 
@@ -106,8 +118,10 @@ class Fonts {
 
   FT_Library library_ = nullptr;
   FT_Face built_in_ = nullptr;
-  std::map<std::string, std::pair<std::string, FT_Face>> chosen_;  // by path, with the file's bytes
-  FcFontSet* system_fonts_ = nullptr;                              // the best first
+  FT_Face chosen_ = nullptr;  // the latest grid.font
+  std::string chosen_bytes_;
+  std::string checked_path_;           // whose file has been found to hold those bytes, during this label
+  FcFontSet* system_fonts_ = nullptr;  // the best first
   std::map<int, FT_Face> by_rank_;
   std::vector<FT_Face> from_system_;  // for the current label
 };

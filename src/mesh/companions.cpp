@@ -59,6 +59,18 @@ std::optional<fs::path> Companions::entry_in_any_case(const fs::path& folder, st
 }
 
 Companions::Found Companions::find(const std::string& owner, std::string_view name) {
+  Found found = search(owner, name);
+  lookups_.try_emplace({owner, std::string(name)}, found.path);
+  return found;
+}
+
+bool Companions::finds_again(const Lookups& earlier) {
+  return std::ranges::all_of(earlier, [&](const auto& lookup) {
+    return search(lookup.first.first, lookup.first.second).path == lookup.second;
+  });
+}
+
+Companions::Found Companions::search(const std::string& owner, std::string_view name) {
   if (name.size() > 1 && name.front() == '"' && name.back() == '"') name = name.substr(1, name.size() - 2);
   std::string typed(name.substr(0, name.find('\0')));
   std::replace(typed.begin(), typed.end(), '\\', '/');

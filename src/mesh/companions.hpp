@@ -41,13 +41,22 @@ class Companions {
   /// Of every file that has been found. For one that was read, it is of the very bytes that read() gave.
   [[nodiscard]] CompanionDigests digests() const;
 
+  /// The path that find() gave, by owner and name.
+  using Lookups = std::map<std::pair<std::string, std::string>, std::string>;
+  [[nodiscard]] const Lookups& lookups() const { return lookups_; }
+
+  /// Whether each name still leads to the same path.
+  bool finds_again(const Lookups& earlier);
+
  private:
+  Found search(const std::string& owner, std::string_view name);
   [[nodiscard]] bool is_within_reach(const fs::path& real) const;
   std::optional<fs::path> entry_in_any_case(const fs::path& folder, std::string_view name);
 
   fs::path own_folder_;  // of the mesh file itself, if its path is a link
   std::vector<fs::path> allowed_;
   std::vector<std::string> paths_;
+  Lookups lookups_;
   std::map<std::string, std::optional<std::uint64_t>> digests_;
   std::map<std::string, std::map<std::string, std::string>> listings_;  // by folder, then by lower-case name
 };

@@ -21,11 +21,12 @@
 namespace headlight {
 namespace {
 
-bool has_same_companions(const AssetLoader::ReadMesh& read) {
+bool has_same_companions(const AssetLoader::ReadMesh& read, Companions now) {
   try {
-    return std::ranges::all_of(read.companion_digests, [](const auto& entry) {
-      return digest_of_bytes_in(entry.first) == entry.second;
-    });
+    return now.finds_again(read.lookups) &&
+           std::ranges::all_of(read.companion_digests, [](const auto& entry) {
+             return digest_of_bytes_in(entry.first) == entry.second;
+           });
   } catch (const Error&) {
     return false;
   }
@@ -105,7 +106,8 @@ SharedLazy<AssetLoader::TextureFile> AssetLoader::texture(const Map& map) {
   };
   return textures_.find(map.path, [map, decode, kept = map.embedded ? nullptr : kept_] {
     const std::uint64_t digest = kept != nullptr ? digest_of_bytes_in(map.path) : 0;
-    if (const auto earlier = kept != nullptr ? kept->find<TextureFile>("image " + map.path, digest) : nullptr)
+    if (const auto earlier = kept != nullptr ? kept->find<TextureFile>("image " + map.path, digest) : nullptr;
+        earlier && !earlier->decoded->has_failed_already())
       return TextureFile(*earlier);
     glm::ivec2 size(0);
     use_image_bytes(map, [&](std::string_view bytes) { size = texture_size(bytes, map.path); });
@@ -128,6 +130,7 @@ AssetLoader::ReadMesh AssetLoader::read_mesh_file(const std::string& path, const
   });
   const CompanionDigests digests = companions.digests();
   read.digest = digest_with(read.own_digest, digests);
+  read.lookups = companions.lookups();
   read.companion_digests.insert(digests.begin(), digests.end());
   for (const Material& material : read.asset.raw.materials) {
     for_each_map(material, [&](const Map& map) {
@@ -151,7 +154,7 @@ SharedLazy<AssetLoader::ReadMesh> AssetLoader::source(const Object& object, cons
     const auto* file = std::get_if<FilePath>(&mesh);
     const std::uint64_t digest = file != nullptr ? digest_of_bytes_in(file->path) : 0;
     if (const auto earlier = kept_->find<ReadMesh>("mesh " + key, digest);
-        earlier && has_same_companions(*earlier))
+        earlier && (file == nullptr || has_same_companions(*earlier, {file->path, allowed_folders_})))
       return ReadMesh(*earlier);
     ReadMesh read = read_mesh(mesh, segments, options);
     if (const std::optional<double> bytes = size_if_complete(read); bytes && read.own_digest == digest)

@@ -46,6 +46,7 @@ class AssetLoader {
     PosableAsset asset;
     TextureFiles textures;  // all that its materials name. Only those that are shown are ever decoded
     std::map<std::string, std::uint64_t> companion_digests;
+    Companions::Lookups lookups = {};
     std::uint64_t own_digest = 0;
     std::uint64_t digest = 0;  // with those of its companions
   };

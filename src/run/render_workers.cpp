@@ -81,7 +81,7 @@ void RenderWorkers::open_and_serve(std::promise<Device> opened) {
   log_->add_setup("context", watch.ms());
   if (!device.warning.empty()) log_->warn(device.warning);
   opened.set_value({device.spare_displays, device.info});
-  serve(device.info);
+  serve(device.info, 0);
 }
 
 void RenderWorkers::serve_on_spare_display(const Device& device, std::size_t spare) {
@@ -92,15 +92,15 @@ void RenderWorkers::serve_on_spare_display(const Device& device, std::size_t spa
   } catch (const Error&) {
     return;  // the others manage without it
   }
-  if (current_renderer() == device.info->renderer) serve(*device.info);
+  if (current_renderer() == device.info->renderer) serve(*device.info, spare + 1);
 }
 
-void RenderWorkers::serve(const DeviceInfo& device) {
+void RenderWorkers::serve(const DeviceInfo& device, std::size_t number) {
   std::optional<Renderer> renderer(workarounds_for(device));
   std::optional<std::size_t> own_run;
   bool busy = false;
   const auto may_take = [&](const Job& job) {
-    return !job.run || job.run == own_run || !taken_runs_.contains(*job.run);
+    return number < most_threads_ && (!job.run || job.run == own_run || !taken_runs_.contains(*job.run));
   };
   std::unique_lock lock(mutex_);
   while (true) {

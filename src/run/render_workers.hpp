@@ -52,7 +52,7 @@ class RenderWorkers {
 
   void open_and_serve(std::promise<Device> opened);
   void serve_on_spare_display(const Device& device, std::size_t spare);
-  void serve(const DeviceInfo& device);
+  void serve(const DeviceInfo& device, std::size_t number);
 
   std::string device_choice_;
   std::shared_future<Device> device_;
