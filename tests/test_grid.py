@@ -120,3 +120,11 @@ def test_a_bad_input_is_a_marked_cell_on_a_contact_sheet(headlight):
     assert (good == headlight.draw("cube", "--size", 32)).all()
     assert all(cell[..., 0].mean() > cell[..., 2].mean() + 20 for cell in marked)
     assert [frame["status"] for frame in headlight.json("grid.timings.json")["frames"]] == ["ok", "failed", "failed"]
+
+
+def test_each_model_has_its_own_sky_in_a_sweep(headlight):
+    options = ["--size", 96, "-D", "environment=studio", "-D", "gamma=srgb", "--background", "environment"]
+    headlight.run("render", "sphere", *options, "--sweep", "lighting_model=phong,pbr", "-o", "whole/{index}.png")
+    headlight.run("render", "sphere", *options, "--sweep", "lighting_model=phong,pbr", "-o", "part/{index}.png",
+                  "--shard", "2/2")
+    assert np.array_equal(headlight.image("whole/0001.png"), headlight.image("part/0001.png"))

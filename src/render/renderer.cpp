@@ -5,7 +5,6 @@
 #include "render/passes/develop.hpp"
 #include "render/passes/layers.hpp"
 #include "render/passes/shade.hpp"
-#include "render/world/framing.hpp"
 #include "render/world/markers.hpp"
 
 namespace headlight {
@@ -76,7 +75,7 @@ void Renderer::draw(const Scene& given, const Assets& assets, const RenderOption
   bounds_.update(world);
   device_.resources.drop_unused();
   const glm::ivec2 size = frame_size(scene);
-  result->view = frame_view(scene.camera, world.framed, bounds_.framed(), bounds_.all(), size);
+  result->view = bounds_.view(scene);
   result->image = Image(size, has_backdrop(scene, Backdrop::transparent) ? 4 : 3);
   result->blank_reason = why_nothing_is_visible(world, result->view, size);
   const Camera& camera = scene.camera;
@@ -117,7 +116,9 @@ bool Renderer::try_to_relight(const Frame& frame, const Lighting& lighting, cons
       gbuffer_maps_for(frame.world.materials, sharing.model_inputs | lighting.shaders.model->inputs());
   const bool uv = lighting.shaders.model->reads("uv");
   if (!can_relight(frame.scene, frame.world.materials, maps, uv)) return false;
-  if (const Relighter::Contents contents{sharing.run, frame.world.srgb, maps, uv};
+  const bool smooth_sky =
+      has_backdrop(frame.scene, Backdrop::environment) && lighting.shaders.model->physically_based;
+  if (const Relighter::Contents contents{sharing.run, frame.world.srgb, maps, uv, smooth_sky};
       !relighter_.holds(contents))
     relighter_.rasterise(frame, lighting,
                          make_tile(frame, {{0, 0}, frame_size(frame.scene)}, frame.scene.output.antialias,
@@ -151,8 +152,8 @@ Behind Renderer::draw_behind_glass(const Frame& frame, Lighting lighting) {
   return glass_pass_.keep(device_, whole, tile, light_);
 }
 
-/// If `lighting` lacks what is behind the glass, the tile is the whole frame, and its opaque surfaces are
-/// that.
+/// `lighting` may lack the picture of what is behind the glass only if the tile is the whole frame. The
+/// tile's opaque surfaces then serve as that picture.
 void Renderer::draw_picture(const Frame& frame, Lighting& lighting, const Tile& tile, Invocations* counts) {
   Target& target = frame.world.linear_light ? light_ : picture_;
   shade_pass(device_, frame, lighting, tile, target, counts);

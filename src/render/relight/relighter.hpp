@@ -18,6 +18,7 @@ class Relighter {
     bool srgb;  // its maps are decoded
     MapSet maps;
     bool uv;
+    bool smooth_sky;  // the picture's background is drawn with it
   };
 
   /// `picture` keeps the background and the depth. Call forget() before anything else draws into it.
@@ -25,7 +26,8 @@ class Relighter {
 
   [[nodiscard]] bool holds(const Contents& wanted) const {
     return contents_ && contents_->run == wanted.run && contents_->srgb == wanted.srgb &&
-           contents_->maps == wanted.maps && (contents_->uv || !wanted.uv);
+           contents_->maps == wanted.maps && (contents_->uv || !wanted.uv) &&
+           contents_->smooth_sky == wanted.smooth_sky;
   }
   void forget() { contents_.reset(); }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "render/world/framing.hpp"
+
 namespace headlight {
 namespace {
 
@@ -68,10 +70,19 @@ void WorldBounds::update(const World& world) {
     meshes_ = world.meshes;
     all_ = bounding_sphere(meshes_);
     shadow_casters_.reset();
+    fitted_.reset();
   }
   if (world.framed == framed_meshes_) return;
   framed_meshes_ = world.framed;
+  fitted_.reset();
   framed_ = framed_meshes_ == meshes_ ? all_ : bounding_sphere(framed_meshes_);
+}
+
+const View& WorldBounds::view(const Scene& scene) {
+  const glm::ivec2 size = frame_size(scene);
+  if (!fitted_ || fitted_->camera != scene.camera || fitted_->size != size)
+    fitted_ = {scene.camera, size, frame_view(scene.camera, framed_meshes_, framed_, all_, size)};
+  return fitted_->view;
 }
 
 std::optional<std::size_t> find_floor(std::span<const PlacedMesh> meshes) {

@@ -14,8 +14,8 @@ Sphere bounding_sphere(std::span<const PlacedMesh> meshes);
 /// The largest flat mesh, if there are others.
 std::optional<std::size_t> find_floor(std::span<const PlacedMesh> meshes);
 
-/// The spheres round a world's meshes. Finding one may walk every vertex, so they are kept until the meshes
-/// move.
+/// The spheres round a world's meshes, and the view of them. Finding one may walk every vertex, so they are
+/// kept until the meshes move.
 class WorldBounds {
  public:
   void update(const World& world);
@@ -26,7 +26,17 @@ class WorldBounds {
   /// Leaves out the floor, which cannot shadow itself, and should not spread a shadow map thin.
   const Sphere& shadow_casters();
 
+  /// The scene's camera, fitted to the meshes.
+  const View& view(const Scene& scene);
+
  private:
+  struct FittedView {
+    Camera camera;
+    glm::ivec2 size;
+    View view;
+  };
+
+  std::optional<FittedView> fitted_;
   std::vector<PlacedMesh> meshes_;
   std::vector<PlacedMesh> framed_meshes_;
   Sphere all_;
