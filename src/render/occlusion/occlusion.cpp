@@ -129,6 +129,8 @@ class OcclusionFinder {
                                return SkyVertex(glm::vec2(transform_point(to_plane, position)), 2);
                              });
     }
+    if (job_.meshes.empty())
+      std::ranges::fill(result.atlas, as_bytes(glm::vec2(1)));  // nothing hides the sky
     if (job_.grounded.empty()) return result;
     store(planes_.back(), plane_map_side, 0, false);
     result.world_to_ground = glm::inverse(planes_.back().to_unit) * to_unit_;
@@ -137,9 +139,19 @@ class OcclusionFinder {
 
  private:
   void gather_occluders() {
-    for (const auto& [placed, part, opacity] : job_.occluders) {
+    std::optional<Part> joined;  // neighbours are simplified together, however the mesh is cut into parts
+    for (std::size_t i = 0; i < job_.occluders.size(); ++i) {
+      const auto& [placed, part, opacity] = job_.occluders[i];
+      if (!joined) joined = *part;
+      joined->count = part->first + part->count - joined->first;
+      if (i + 1 < job_.occluders.size()) {
+        const auto& [next_placed, next_part, next_opacity] = job_.occluders[i + 1];
+        if (next_placed == placed && next_opacity == opacity && next_part->first == part->first + part->count)
+          continue;
+      }
       (placed == floor_ ? floor_occluders_ : occluders_)[opacity].add(
-          *job_.meshes[placed].mesh, *part, to_unit_ * job_.meshes[placed].to_world);
+          *job_.meshes[placed].mesh, *joined, to_unit_ * job_.meshes[placed].to_world);
+      joined.reset();
     }
   }
 
