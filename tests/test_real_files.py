@@ -86,7 +86,7 @@ def test_an_fbx_node_is_hidden_by_its_visibility_alone(headlight):
 
 
 @pytest.mark.parametrize("names, colour", [(("Rock_LOD0", "Rock_LOD1"), RED), (("LOD_2", "LOD_1"), BLUE),
-                                           (("Rock_LOD0", "Tree_LOD1"), BLUE)])
+                                           (("Rock_LOD0", "Tree_LOD1"), BLUE), (("Clod1", "Clod2"), BLUE)])
 def test_only_the_first_level_of_detail_is_drawn(headlight, names, colour):
     # The second node is a blue box round the red one.
     text = (FILES / "hidden.fbx").read_text().replace('"A",0\n', '"A",1\n').replace('"bool", "", "",0',

@@ -28,6 +28,9 @@ std::optional<std::pair<std::string, double>> level_of_detail(const std::string&
   const std::size_t at = lower.rfind("lod");
   if (at == std::string::npos || lower.find_first_not_of("_0123456789", at + 3) != std::string::npos)
     return {};
+  const bool ends_a_word =
+      at > 0 && std::isalpha(static_cast<unsigned char>(lower[at - 1])) != 0 && name[at] != 'L';
+  if (ends_a_word) return {};  // such as "Clod2"
   const std::optional<double> level = parse_number(replaced(lower.substr(at + 3), "_", ""));
   return level ? std::optional(std::pair(lower.substr(0, at), *level)) : std::nullopt;
 }
