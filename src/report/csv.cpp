@@ -47,6 +47,9 @@ std::string csv_report(const Report& report) {
   for (const std::string& name : axes) text += csv_cell(name) + ',';
   text += "status,triangles,ms";
   for (const StepTime& pass : passes) text += ',' + csv_cell(fmt::format("{}_ms", pass.name));
+  const bool warns =
+      std::ranges::any_of(report.entries, [](const Entry& each) { return each.warnings != nullptr; });
+  if (warns) text += ",warnings";
   for (const Entry& entry : report.entries) {
     const Plan* plan = report.plan;
     text += fmt::format("\n{},{},", entry.index,
@@ -60,6 +63,7 @@ std::string csv_report(const Report& report) {
       const std::optional<double> ms = time_of(entry.passes, pass.name);
       text += ms ? fmt::format(",{:.6f}", *ms) : ",";
     }
+    if (warns) text += ',' + (entry.warnings ? csv_cell(joined(*entry.warnings, " | ")) : "");
   }
   return text + '\n';
 }
