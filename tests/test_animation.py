@@ -157,3 +157,16 @@ def test_a_files_lights_in_candela_and_lux(headlight, light, share, scale):
     towards = unit([0, 0, 1] if light["type"] == "directional" else [1, 0, 2])
     expected = gltf_brdf.reflected(towards, unit([0, 0, 1]), kd=1, roughness=1) / np.pi * 3 * share * [1, 0.5, 0.25]
     assert largest_difference(centre(headlight.draw(scene, "-D", "file_lights=true")), 255 * encode_srgb(expected)) <= 1
+
+
+def test_a_sweep_of_clips_covers_the_longest_and_gives_an_animation_for_each(headlight):
+    headlight.write("a.glb", with_clip(slider(), "translation", [[0, -1, 0], [0, 1, 0]], (0, 3), name="Up").binary())
+    headlight.run("render", "a.glb", "--animate", "--sweep", "animation=Move,Up", "-D", "output.fps=2", "--size", 64,
+                  "-o", "{animation}.gif")
+    assert [Image.open(headlight.folder / name).n_frames for name in ("Move.gif", "Up.gif")] == [6, 6]
+
+
+def test_only_a_gif_is_held_to_fifty_frames_a_second(headlight):
+    options = ["check", headlight.write("a.glb", slider().binary()), "--animate", "-D", "output.fps=60", "-o"]
+    assert headlight.run(*options, "{index}.png").stdout.count(b".png") == 120
+    assert "limit of 50" in headlight.error(*options, "a.gif")

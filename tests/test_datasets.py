@@ -98,7 +98,7 @@ def test_a_set_is_the_same_from_shards_and_after_resuming(headlight):
 def test_transforms_replace_nobody_elses_file(headlight):
     theirs = headlight.write("t.json", {"frames": []})
     assert "not overwritten" in headlight.error("render", "cube", "--transforms", theirs)
-    assert "written" in headlight.error("render", "cube", "knot", "--transforms", "both.json")
+    assert "in --transforms" in headlight.error("render", "cube", "knot", "--transforms", "both.json")
 
 
 @pytest.mark.parametrize("model", ["blinn-phong", "pbr"])
@@ -150,3 +150,13 @@ def test_other_formats_have_as_many_parts_as_info_counts(headlight, name):
     count = json.loads(headlight.run("info", path, "--json").stdout)[0]["parts"]
     assert np.load(headlight.folder / "a.part.npy").max() == count == len(headlight.json("a.parts.json"))
     assert largest_difference(headlight.image("a.png"), headlight.draw(path, "--size", 64)) == 0
+
+
+def test_up_names_the_meshs_own_axis_and_each_frame_names_its_depth(headlight):
+    for axis, tip in [("z", [0, 0, 1]), ("-x", [-1, 0, 0])]:
+        headlight.run("render", "cube", "--scene", "dataset", f"--up={axis}", "--views", 1, "--size", 8, "--layers",
+                      "depth", "--layers", "mask", "-o", "{index}.png", "--transforms", "t.json")
+        written = headlight.json("t.json")
+        assert np.array(written["fit"])[:3, :3] @ tip * np.sqrt(3) == pytest.approx([0, 0, 1], abs=1e-6)
+        assert written["frames"][0]["depth_file_path"] == "0000.depth.npy"
+        assert {"0000.depth.npy", "0000.mask.png"} <= set(headlight.files())

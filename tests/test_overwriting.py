@@ -92,3 +92,14 @@ def test_files_of_version_0_1_0_count_as_headlights(headlight):
     assert np.abs(headlight.image("again.png") - headlight.image("cube.png")).max() <= 1
     headlight.run("render", "cube", *LAYERS, "--size", 12, "--resume", "--report", "report.odd")
     assert np.load(headlight.folder / "cube.id.npy").shape == (12, 12)
+
+
+@pytest.mark.parametrize("shard", ["1/1", "1/2"])
+def test_a_layer_that_only_pbr_asks_for_is_guarded(headlight, shard):
+    headlight.write("m.mtl", "newmtl m\nPm 1\n")
+    for name in ("p.obj", "q.obj"):
+        headlight.write(name, "mtllib m.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+    headlight.write("s.json", {"extends": "preview", "under_pbr": {"output.layers": ["depth"]}})
+    headlight.write("p.depth.npy", "mine")
+    headlight.error("render", "p.obj", "q.obj", "--scene", "s.json", "--shard", shard)
+    assert (headlight.folder / "p.depth.npy").read_text() == "mine"

@@ -194,3 +194,26 @@ def test_auto_is_pbr_for_each_file_that_has_pbr_materials(headlight):
     assert largest_difference(headlight.draw("metal.obj", "-D", "ks=1"), classic) == 0
     for axis in ("ks=0,1", "roughness=0.2,1"):
         headlight.run("grid", "metal.obj", "--sweep", axis)
+
+
+def test_a_swept_mesh_is_lit_as_it_is_alone(headlight):
+    names = twins(headlight)
+    headlight.run("render", names[1], "--sweep", "mesh=" + ",".join(names[::-1]), "--size", 32, "-o", "{index}.png")
+    for index, name in enumerate(names[::-1]):
+        assert largest_difference(headlight.image(f"000{index}.png"), headlight.draw(name, "--size", 32)) <= 1
+
+
+def test_an_edge_close_behind_a_wall_stays_hidden(headlight):
+    wall = {"mesh": "cube", "scale": [3, 3, 0.5], "translate": [0, 0, -0.5]}
+    inside = {"mesh": "cube", "scale": 0.2, "translate": [0, 0, -0.2 - 0.03]}  # two samples behind
+    scene = head_on({"children": [wall, inside], "outline": "#ff0000", "material": {"ke": 1}}, height=2, size=64)
+    assert headlight.draw(scene).min() == 255
+
+
+def test_an_emissive_factor_goes_with_its_lost_map(headlight):
+    material = {"emissiveFactor": [1, 1, 1], "emissiveTexture": {"index": 0}}
+    gltf = Gltf()
+    gltf.primitive(WEDGE[0], np.ravel(WEDGE[1]), material=material, TEXCOORD_0=gltf.accessor(WEDGE[0][:, :2]))
+    gltf.json.update(textures=[{"source": 0}], images=[{"uri": "gone.png"}])
+    name = headlight.write("a.glb", gltf.binary())
+    assert headlight.draw(name, "-D", "term=emission", "--background", "black", "--size", 32).max() == 0

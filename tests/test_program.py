@@ -110,3 +110,8 @@ def test_an_option_that_does_less_than_it_seems_to_gives_a_warning(headlight):
 def test_a_jpeg_that_would_be_too_large_is_refused_before_drawing(headlight, arguments):
     headlight.run("check", *arguments, "-o", "a.png")
     assert "65,500 pixels a side" in headlight.error("check", *arguments, "-o", "a.jpg")
+
+
+def test_help_is_also_a_first_word(headlight):
+    assert headlight.run("help", "render").stdout == headlight.run("render", "--help").stdout
+    assert "start with the command" in headlight.error("headlight", "render", "cube")

@@ -80,3 +80,16 @@ def test_in_the_kubernetes_example_a_bad_mesh_ends_no_other_shard():
     assert spec["backoffLimitPerIndex"] > 0 and not {"backoffLimit", "maxFailedIndexes"} & set(spec)
     assert spec["podFailurePolicy"]["rules"][0] == {"action": "FailIndex",
                                                     "onExitCodes": {"operator": "In", "values": [1, 2]}}
+
+
+@pytest.mark.parametrize("options, said", [
+    (["-D", "roughness=0.1"], "-D roughness does nothing under the lighting model blinn-phong"),
+    (["-D", "variant=red"], "without a mesh file"), (["--scene", "dataset", "--same-camera"], "-D fit=false")])
+def test_an_option_that_does_nothing_says_so(headlight, options, said):
+    assert said in headlight.run("render", "cube", "--size", 8, *options).stderr
+
+
+def test_a_spreadsheet_has_the_warnings(headlight):
+    headlight.run("render", "cube", "--size", 8, "-D", "variant=red", "--report", "a.csv")
+    header, row = (headlight.folder / "a.csv").read_text().splitlines()
+    assert header.endswith(",warnings") and "without a mesh file" in row

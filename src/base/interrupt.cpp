@@ -12,7 +12,7 @@ namespace {
 std::atomic<int> caught = 0;
 std::atomic<int> times_caught = 0;
 
-// Not the second: timeout(1) signals both the process and its group.
+// It exits at the third signal and not the second, since timeout(1) signals both the process and its group.
 void on_signal(int signal) {
   caught = signal;
   if (++times_caught == 3) _exit(128 + signal);

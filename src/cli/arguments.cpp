@@ -44,7 +44,8 @@ std::vector<Setting> settings_of(const Arguments& arguments) {
         {"output.background", parse_argument(arguments.background), {"--background", "", true}});
   if (!arguments.layers.empty()) {
     std::vector<std::string> names;
-    for (const std::string_view name : split(arguments.layers, ',')) names.emplace_back(trimmed(name));
+    const std::string all = joined(arguments.layers, ",");
+    for (const std::string_view name : split(all, ',')) names.emplace_back(trimmed(name));
     settings.push_back({"output.layers", parse_argument(names_text(names)), {"--layers", "", true}});
   }
   for (const std::string& text : arguments.settings) {
@@ -79,6 +80,8 @@ void read_clip(const std::string& value, Request& request) {
 void read_views(const Arguments& arguments, Request& request) {
   if (std::ranges::count(std::array{arguments.views, arguments.turntable, request.cameras}, "") < 2)
     throw bad_input("give only one of --views, --turntable and --cameras");
+  if (!arguments.views.empty() && std::isalpha(static_cast<unsigned char>(arguments.views[0])) != 0)
+    throw bad_input("--views takes a count; for named views, give --sweep camera.view={}", arguments.views);
   const int count = whole_option("--views", arguments.views, 0, 1, limits::frames_per_input);
   if (count == 0 && !(arguments.elevations + arguments.seed).empty())
     throw bad_input("--elevations and --seed need --views N");
@@ -100,6 +103,9 @@ void refuse_contradictions(const Request& request) {
     throw bad_input("give either --timings or --no-timings, not both");
   if (request.grid && !request.transforms.empty())
     throw bad_input("--transforms is for render, not for a grid");
+  if (std::error_code ignored; fs::is_regular_file(reference.folder, ignored))
+    throw bad_input("--reference {}: give the folder that holds the references, or use \"headlight compare\"",
+                    reference.folder);
   if (reference.update && reference.folder.empty())
     throw bad_input("--update-reference needs --reference DIR");
   if (request.output == "-" && (!reference.folder.empty() || request.resume))
@@ -180,10 +186,10 @@ void add_output_options(Command& command, Arguments& arguments, bool with_cells)
   command.option("-o,--output", "TEMPLATE", request.output,
                  "A .png, .jpg, .webp, .gif or .npy, or - for a PNG on standard output. It may hold {name}, "
                  "{path}, {ext}, "
-                 "{index} and an axis's name, such as {ks}");
+                 "{index} (counted within each input) and an axis's name, such as {ks}");
   command.group("Output");
-  command.option("--layers", "A,B", arguments.layers,
-                 "Write data beside each image: depth, id, part, normal, mask, camera");
+  command.repeatable("--layers", "A,B", arguments.layers,
+                     "Write data beside each image: depth, id, part, normal, mask, camera");
   if (with_cells) {
     command.option("--cells", "TEMPLATE", request.cells, "Also write each cell as an image of its own");
     command.option("--against", "IMAGE", request.against,

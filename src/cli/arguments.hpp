@@ -35,9 +35,8 @@ class Command {
 
 struct Arguments {
   Request request;  // the options that need no converting go straight here
-  std::vector<std::string> settings, sweeps, allowed;
-  std::string size, up, background, layers, views, elevations, seed, turntable, jobs, shard, tolerance,
-      max_percent;
+  std::vector<std::string> layers, settings, sweeps, allowed;
+  std::string size, up, background, views, elevations, seed, turntable, jobs, shard, tolerance, max_percent;
   std::optional<std::string> animate;
   bool quiet = false;
 };

@@ -23,6 +23,8 @@ std::vector<std::string> files_to_write(const Plan& plan) {
 ExitStatus check(const Arguments& arguments, bool print) {
   Plan plan = make_framed_plan(make_request(arguments));
   if (print && plan.inputs.size() > 1) throw bad_input("--print takes one input, since it prints one scene");
+  if (print && plan.request.same_camera)
+    throw bad_input("--print cannot hold --same-camera; give that to render instead");
   Console console(arguments.quiet);
   const RunResult result = check_plan(plan, !print, console.observer());
   console.list_failures(plan, result);

@@ -38,6 +38,8 @@ Error unknown_word(const CLI::App& app) {
   }
   if (word.starts_with('-'))
     return bad_input("unknown option {}; {}", excerpt(word), suggestion(word, valid));
+  if (!given.empty() && !app.remaining().empty())
+    return bad_input("start with the command, {}, and not with {}", command.name, excerpt(word));
   if (!given.empty())
     return bad_input("{} takes no further argument, but got {}", command.name, excerpt(word));
   if (word.find('.') != std::string::npos)
@@ -50,6 +52,10 @@ Error unknown_word(const CLI::App& app) {
 /// Last first, as CLI11 takes them. It honours "--" only before a command's first file, so that is settled
 /// here.
 std::vector<std::string> words_to_parse(std::vector<std::string> words) {
+  if (!words.empty() && words[0] == "help") {
+    words.erase(words.begin());
+    words.emplace_back("--help");
+  }
   auto file = std::find(words.begin(), words.end(), "--");
   if (file != words.end()) file = words.erase(file);
   for (; file != words.end(); ++file) {

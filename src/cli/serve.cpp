@@ -72,6 +72,7 @@ class Channel {
 ExitStatus carry_out(std::string_view line, Session& session) {
   try {
     if (line.size() > longest_request) throw bad_input("the request is past the limit of 16 MiB");
+    if (trimmed(line).empty()) throw bad_input("the request is a blank line");
     std::vector<std::string> arguments = parse_request(line);
     if (arguments[0] == "serve") throw bad_input("serve is already running");
     // These open the device by themselves, and close it again.
@@ -109,8 +110,9 @@ void add_serve_command(CLI::App& app, Action& chosen) {
   Command command(
       app, "serve",
       "Run a command for each line of JSON on standard input, keeping the device, shaders and meshes",
-      {R"(echo '["render", "knot", "-o", "a.png"]' | headlight serve)"}, chosen,
-      [arguments] { return serve(*arguments); });
+      {R"(echo '["render", "knot", "-o", "a.png"]' | headlight serve)",
+       R"(# answers each line with one: {"status":0,"files":["a.png","a.timings.json"],"messages":[...]})"},
+      chosen, [arguments] { return serve(*arguments); });
   add_jobs_option(command, *arguments);
 }
 

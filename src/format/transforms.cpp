@@ -114,13 +114,20 @@ Sweep cameras_sweep(const std::string& path, const Scene& scene, bool keep_size,
                                              {"output.size", std::make_shared<Json>(write_tree(size))}};
     distorted = distorted || reader.is_distorted();
   }
+  const auto shifts = [&](int row) {
+    const Json::json_pointer shift(fmt::format("/fit/{}/3", row));
+    return json.contains(shift) && json[shift] != 0;
+  };
+  if ((shifts(0) || shifts(1) || shifts(2)) && !scene.objects.empty() && !scene.objects[0].fit)
+    warnings.push_back(
+        path + ": its cameras look at a mesh that was moved; give the --scene that made it, such as dataset");
   if (distorted) warnings.push_back(path + ": its lens distortion is left out");
   return sweep;
 }
 
 std::string transforms_text(const std::string& path, const std::vector<TakenView>& views) {
   Json frames = Json::array();
-  for (const auto& [image, view, size, fit] : views) {
+  for (const auto& [image, depth, view, size, fit] : views) {
     frames.push_back({{"camera_angle_x", 2 * std::atan(size.x / (2 * view.focal.x))},
                       {"fl_x", view.focal.x},
                       {"fl_y", view.focal.y},
@@ -131,6 +138,7 @@ std::string transforms_text(const std::string& path, const std::vector<TakenView
                       {"fit", write_tree(fit)},
                       {"file_path", listed_path(path, image)},
                       {"transform_matrix", write_tree(view.camera_to_world)}});
+    if (!depth.empty()) frames.back()["depth_file_path"] = listed_path(path, depth);
   }
   // nerfstudio takes a value of the top level for every frame, so only those that all share go there.
   Json top = {{"generator", "headlight"}, {"camera_model", "OPENCV"}};

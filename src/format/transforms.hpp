@@ -13,7 +13,8 @@ Sweep cameras_sweep(const std::string& path, const Scene& scene, bool keep_size,
 
 struct TakenView {
   std::string image;
-  View view;  // in perspective
+  std::string depth;  // its layer's file, if it has one
+  View view;          // in perspective
   glm::ivec2 size;
   glm::dmat4 fit;  // from the mesh file's coordinates to the world's
 };

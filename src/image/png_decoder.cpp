@@ -64,7 +64,7 @@ bool unfilter_row(const std::uint8_t* filtered, const std::uint8_t* above, std::
     const Short8 from_left = size(up - corner);
     const Short8 from_up = size(left - corner);
     const Short8 from_corner = size(left + up - corner - corner);
-    return (from_left > from_up) | (from_left > from_corner) ? (from_up > from_corner ? corner : up) : left;
+    return ((from_left > from_up) | (from_left > from_corner)) ? (from_up > from_corner ? corner : up) : left;
   };
   if (filter == 0) std::memcpy(row, filtered, bytes);
   if (filter == 1) run([](Short8 left, Short8, Short8) { return left; });

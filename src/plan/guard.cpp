@@ -91,6 +91,9 @@ void refuse_shared_paths(const Plan& plan) {
       throw bad_input(
           "standard output can take only one file; {}",
           frame ? "give -o a template, such as '{name}-{index}.png'" : "give --timings or --report a file");
+    if (frame && entry->second && frame != entry->second && path.ends_with(".json"))
+      throw bad_input(
+          "two inputs would both write {}; tell them apart in --transforms with {{name}} or {{path}}", path);
     if (!frame || !entry->second || frame == entry->second)
       throw bad_input("{} would be written twice; give each output a name of its own", path);
     const std::string& first = plan.input_of(*entry->second).argument;
@@ -123,6 +126,7 @@ void protect_existing_files(Plan& plan, const std::vector<std::uint8_t>& finishe
   OverwriteGuard guard = guard_for(plan);
   for (std::size_t i = 0; i < plan.shard_images().size(); ++i) {
     PlannedImage& planned = plan.images[plan.first_image + i];
+    if (!planned.transforms.empty()) guard.require_writable({planned.transforms});
     for (const Destination& file : files_written_for(plan, planned, !finished.empty() && finished[i] != 0)) {
       if (!planned.refusal) planned.refusal = guard.objection_to(file);
     }

@@ -24,6 +24,15 @@ using SharedScene = std::shared_ptr<const SweptScene>;
 struct Lightings {
   SharedLazy<SharedScene> classic;
   SharedLazy<SharedScene> pbr;
+
+  /// Whether both read and write the same files, and warn alike.
+  [[nodiscard]] bool are_planned_alike() const {
+    if (classic->has_failed() || pbr->has_failed()) return false;
+    const auto planned = [](const SweptScene& each) {
+      return std::tie(each.frames, each.files, each.document.output, each.warnings, each.orthographic);
+    };
+    return planned(*classic->get()) == planned(*pbr->get());
+  }
 };
 
 bool sets_classic_key(const Request& request) {
@@ -46,8 +55,12 @@ class InputResolver {
         throw bad_input("{}: --scene is for mesh inputs, and this is a scene; use \"extends\" in it",
                         argument);
       }
-      choose_scene(input, input.mesh ? scene_for_mesh(argument, *input.mesh)
-                                     : lightings_of(read_document(FilePath{argument}), ""));
+      if (input.mesh) {
+        choose_scene(input, scene_for_mesh(argument, *input.mesh), argument);
+      } else {
+        const Document document = read_document(FilePath{argument});
+        choose_scene(input, lightings_of(document, ""), first_mesh_path(document));
+      }
       input.frames = input.swept->frames;
     } catch (const Error& error) {
       input.error = error;
@@ -96,28 +109,21 @@ class InputResolver {
     return scenes_.at(extension);
   }
 
-  void choose_scene(Input& input, const Lightings& lightings) const {
-    const auto is_pbr = [allowed = request_->allowed_folders](const std::string& path) {
-      return has_pbr_materials(path, allowed);
+  void choose_scene(Input& input, const Lightings& lightings, const std::string& mesh_path) const {
+    const auto choose = [lightings, mesh_path, allowed = request_->allowed_folders] {
+      const bool is_pbr = has_pbr_materials(mesh_path, allowed) && !lightings.pbr->has_failed();
+      return (is_pbr ? lightings.pbr : lightings.classic)->get();
     };
-    const bool is_file = input.mesh && std::holds_alternative<FilePath>(*input.mesh);
-    if (is_file && lightings.classic->has_failed() && !lightings.pbr->has_failed() &&
-        is_pbr(input.argument)) {
-      input.swept = lightings.pbr->get();
-      return;
-    }
-    const SharedScene classic = lightings.classic->get();
+    const bool has_choice =
+        may_have_pbr_materials(mesh_path) && !sets_classic_key(*request_) &&
+        (lightings.classic->has_failed() ||
+         lightings.classic->get()->document.lighting_model == LightingModel(BuiltInModel::automatic));
+    const bool can_wait = has_choice && request_->shards > 1 && lightings.are_planned_alike();
+    if (can_wait) input.by_materials = std::make_shared<Lazy<SharedScene>>(choose);
+    const SharedScene swept = has_choice && !can_wait ? choose() : lightings.classic->get();
     if (const Shape* shape = input.mesh ? std::get_if<Shape>(&*input.mesh) : nullptr)
-      count_shape(*shape, classic->document.objects[0].segments);
-    input.swept = classic;
-    const std::string path = is_file ? input.argument : first_mesh_path(classic->document);
-    if (classic->document.lighting_model != LightingModel(BuiltInModel::automatic) ||
-        !may_have_pbr_materials(path) || sets_classic_key(*request_))
-      return;
-    input.by_materials = std::make_shared<Lazy<SharedScene>>(
-        [=] { return is_pbr(path) && !lightings.pbr->has_failed() ? lightings.pbr->get() : classic; });
-    // The default grid of a single input has other axes under pbr.
-    if (request_->inputs.size() == 1) input.swept = input.by_materials->get();
+      count_shape(*shape, swept->document.objects[0].segments);
+    input.swept = swept;
   }
 
   std::shared_ptr<const Request> request_;

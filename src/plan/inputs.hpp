@@ -17,8 +17,8 @@ struct Input {
   std::size_t first_frame = 0;  // in the plan
   std::size_t frames = 1;
 
-  /// Set where "auto" goes by the mesh's own materials. They are read only when a frame is asked for, so that
-  /// a shard opens no mesh but its own. The result differs from `swept` only in its lighting.
+  /// Set where "auto" goes by the mesh's own materials, and a shard can put off opening the mesh until it has
+  /// a frame of it to draw. Its files are those of `swept`.
   SharedLazy<std::shared_ptr<const SweptScene>> by_materials = nullptr;
 
   [[nodiscard]] const SweptScene& as_lit() const { return by_materials ? *by_materials->get() : *swept; }

@@ -85,7 +85,7 @@ std::vector<OutputName> Plan::layer_files(const PlannedImage& planned, std::size
   const OutputName* image = own_image(planned, frame);
   std::vector<OutputName> files;
   if (image == nullptr || input.error || !input.swept->layered) return files;
-  for (const std::string& path : layer_paths(image->path, input.scene(frame - input.first_frame)))
+  for (const std::string& path : layer_paths(image->path, input.swept->scene(frame - input.first_frame)))
     files.push_back({path, image->fixed});
   return files;
 }

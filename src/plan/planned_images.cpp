@@ -40,14 +40,30 @@ OutputName name_output(const Plan& plan, const std::string& pattern, std::size_t
   return output;
 }
 
-/// A WebP is one only if its template gives all of several frames one name.
-bool is_animation(const Input& input) {
-  const std::string& pattern = input.swept->pattern;
-  if (image_format_of(pattern) != ImageFormat::webp) return image_format_of(pattern) == ImageFormat::gif;
-  const auto holds = [&](const std::string& name) {
-    return pattern.find("{" + name + "}") != std::string::npos;
-  };
-  return input.frames > 1 && !holds("index") && std::ranges::none_of(input.swept->axes, holds, &Axis::name);
+bool holds(const std::string& pattern, const std::string& name) {
+  return pattern.find("{" + name + "}") != std::string::npos;
+}
+
+/// How many axes, from the first, the template tells apart. An animation runs over the rest.
+std::size_t count_named_axes(const SweptScene& swept) {
+  std::size_t named = swept.axes.size();
+  while (named > 0 && !holds(swept.pattern, swept.axes[named - 1].name)) --named;
+  return named;
+}
+
+std::size_t frames_after(const SweptScene& swept, std::size_t axes) {
+  std::size_t frames = 1;
+  for (const Axis& axis : std::span(swept.axes).subspan(axes)) frames *= axis.steps.size();
+  return frames;
+}
+
+/// A WebP is one only if its template gives several frames one name.
+bool is_animation(const SweptScene& swept) {
+  const std::optional<ImageFormat> format = image_format_of(swept.pattern);
+  if (format == ImageFormat::gif && swept.document.output.fps > 50)
+    throw bad_input("output.fps: {} is past the limit of 50 for a GIF; use .webp", swept.document.output.fps);
+  return format == ImageFormat::gif || (format == ImageFormat::webp && !holds(swept.pattern, "index") &&
+                                        frames_after(swept, count_named_axes(swept)) > 1);
 }
 
 std::string name_transforms(const std::string& pattern, const Input& input, bool has_own_images) {
@@ -94,15 +110,16 @@ void plan_images(Plan& plan) {
     }
     const std::string& pattern = input.swept->pattern;
     require_encodable(pattern, input.swept->largest);
-    const bool animated = is_animation(input);
+    const bool animated = is_animation(*input.swept);
     require_layers_have_a_place(input, !animated && pattern != "-");
     if (animated && !input.swept->one_size)
       throw bad_input("{}: the frames of an animation must all have one size", input.argument);
     const auto kind = animated ? PlannedImage::Kind::animation : PlannedImage::Kind::image;
-    const std::size_t count = animated ? input.frames : 1;
+    const std::size_t axes = animated ? count_named_axes(*input.swept) : input.swept->axes.size();
+    const std::size_t count = frames_after(*input.swept, axes);
     for (std::size_t index = 0; index < input.frames; index += count) {
       const std::size_t frame = input.first_frame + index;
-      const OutputName output = name_output(plan, pattern, frame, true, animated ? 0 : SIZE_MAX, index);
+      const OutputName output = name_output(plan, pattern, frame, true, axes, index / count);
       plan.images.push_back({kind, output, frame, count});
       if (index == 0 && !plan.request.transforms.empty())
         plan.images.back().transforms =

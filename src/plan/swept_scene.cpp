@@ -52,7 +52,8 @@ void validate_frame(const Scene& scene, const std::string& name) {
 }
 
 /// Builds every frame once, so that a bad swept value is found before anything is drawn.
-void survey(SweptScene& swept) {
+/// Returns their lighting models.
+std::vector<ModelSource> survey(SweptScene& swept) {
   std::set<std::string> files;
   if (swept.document.grid.font) files.insert(swept.document.grid.font->path);
   std::set<std::string> parameters;
@@ -87,10 +88,22 @@ void survey(SweptScene& swept) {
   swept.hash = hash.value();
   refuse_undeclared_parameters(parameters, sources);
   refuse_unread_axes(swept.axes, sources);
+  return sources;
 }
 
-std::vector<std::string> idle_options(const SweptScene& swept, const Request& request) {
+std::vector<std::string> idle_options(const SweptScene& swept, const Request& request,
+                                      const std::vector<ModelSource>& models) {
   std::vector<std::string> warnings;
+  for (const Setting& setting : request.settings) {
+    if (!is_read_by_any(setting.key, models)) {
+      warnings.push_back(fmt::format("-D {} does nothing under the lighting model {}, which does not read it",
+                                     setting.key, models[0].name));
+    }
+    if (!request.cameras.empty() && (setting.key == "camera.fov" || setting.key == "camera.zoom"))
+      warnings.push_back(fmt::format("-D {} does nothing, because --cameras gives each lens", setting.key));
+  }
+  if (request.same_camera && !swept.document.objects.empty() && swept.document.objects[0].fit)
+    warnings.emplace_back("--same-camera gives no common scale while each mesh is fitted; add -D fit=false");
   for (const Sweep& sweep : swept.document.sweep) {
     for (const Setting& setting : request.settings) {
       if (sweep.key && std::count(sweep.key->items.begin(), sweep.key->items.end(), setting.key) > 0) {
@@ -103,23 +116,34 @@ std::vector<std::string> idle_options(const SweptScene& swept, const Request& re
   return warnings;
 }
 
+/// Such a scene turns the mesh to suit its camera, so --up is about the mesh.
+bool stays_upright(const Document& document, const Request& request) {
+  return !document.objects.empty() && document.objects[0].upright &&
+         std::ranges::none_of(request.settings,
+                              [](const Setting& each) { return each.key.ends_with("upright"); });
+}
+
 /// Settles the choices that go by what is swept. A sweep of lighting models is a comparison, so all its
 /// frames keep the same lights. A sweep of views keeps one scale.
 void suit_axes(Document& document, const std::vector<Axis>& axes) {
   bool one_model = true;
   bool one_view = true;
+  bool one_mesh = true;
   for (const Axis& axis : axes) {
     for (const Step& step : axis.steps) {
       for (const auto& [key, value] : step.settings.pairs) {
         make_way_for(document, key, *value);
         const std::vector<std::string_view> words = split(key, '.');
         one_model = one_model && key != "lighting_model";
+        one_mesh = one_mesh && words.back() != "mesh";
         one_view = one_view && (words[0] != "camera" || key == "camera.margin") &&
                    std::ranges::count(words, "rotate") == 0;
       }
     }
   }
   if (document.camera.fit == Fit::automatic) document.camera.fit = one_view ? Fit::outline : Fit::sphere;
+  // Each frame then has a model of its own, so SweptScene::scene() applies under_pbr.
+  if (one_model && !one_mesh && document.lighting_model == LightingModel(BuiltInModel::automatic)) return;
   const std::optional<Settings> settings = std::exchange(document.under_pbr, std::nullopt);
   if (!settings || !one_model ||
       !declarations_of(with_auto_settled<Scene>(document).lighting_model).physically_based)
@@ -147,7 +171,12 @@ Scene SweptScene::scene(std::size_t frame) const {
   Scene scene = document;
   const std::vector<std::size_t> steps = steps_of(frame);
   for (std::size_t axis = 0; axis < steps.size(); ++axis) apply_step(scene, axes[axis], steps[axis]);
-  return with_auto_settled(std::move(scene));
+  scene = with_auto_settled(std::move(scene));
+  if (document.under_pbr && scene.lighting_model == LightingModel(BuiltInModel::pbr)) {
+    for (const auto& [key, value] : document.under_pbr->pairs)
+      set_by_key(scene, key, *value, document.under_pbr->origin);
+  }
+  return scene;
 }
 
 Document SweptScene::settled_document() const { return one_format ? with_auto_settled(document) : document; }
@@ -159,6 +188,8 @@ std::shared_ptr<const SweptScene> make_swept_scene(Document document, const Requ
     if (setting.key == "sweep" || setting.key == "under_pbr") {
       patch_document(document, fmt::format(R"({{"{}": {}}})", setting.key, json_text(*setting.value)),
                      {"-D", ""});
+    } else if (setting.origin.name == "--up" && stays_upright(document, request)) {
+      set_by_key(document, "objects.0.mesh_up", *setting.value, setting.origin);
     } else {
       make_way_for(document, setting.key, *setting.value);
       set_by_key(document, setting.key, *setting.value, setting.origin);
@@ -192,8 +223,9 @@ std::shared_ptr<const SweptScene> make_swept_scene(Document document, const Requ
   swept->pattern =
       request.output.empty() && document.output.path ? document.output.path->text : request.output;
   swept->document = std::move(document);
-  survey(*swept);
-  for (std::string& warning : idle_options(*swept, request)) swept->warnings.push_back(std::move(warning));
+  const std::vector<ModelSource> models = survey(*swept);
+  for (std::string& warning : idle_options(*swept, request, models))
+    swept->warnings.push_back(std::move(warning));
   return swept;
 }
 

@@ -25,11 +25,12 @@ bool may_act(std::string_view key, const ModelSource& model) {
 
 }  // namespace
 
+bool is_read_by_any(std::string_view key, const std::vector<ModelSource>& models) {
+  return std::ranges::any_of(models, [&](const ModelSource& model) { return may_act(key, model); });
+}
+
 void refuse_unread_axes(const std::vector<Axis>& axes, const std::vector<ModelSource>& models) {
-  const auto is_read = [&](const std::pair<std::string, RawValue>& setting) {
-    return std::any_of(models.begin(), models.end(),
-                       [&](const ModelSource& model) { return may_act(setting.first, model); });
-  };
+  const auto is_read = [&](const auto& setting) { return is_read_by_any(setting.first, models); };
   for (const Axis& axis : axes) {
     for (const auto& [key, value] : axis.steps[0].settings.pairs) {
       if (split(key, '.')[0] == "grid" || key == "output.path" || key == "output.fps") {
@@ -47,7 +48,7 @@ void refuse_unread_axes(const std::vector<Axis>& axes, const std::vector<ModelSo
     if (read || !sets_anything) continue;
     throw bad_input(
         "{}: the axis \"{}\" would change nothing, because the lighting model {} does not read it; sweep "
-        "another key or change lighting_model",
+        "another key, as with --sweep camera.view=front,top,right, or change lighting_model",
         axis.origin.name, axis.name, models[0].name);
   }
 }

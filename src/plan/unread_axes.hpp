@@ -6,6 +6,8 @@
 
 namespace headlight {
 
+bool is_read_by_any(std::string_view key, const std::vector<ModelSource>& models);
+
 /// Throws for an axis that sets only what each of `models` declares that it does not read.
 void refuse_unread_axes(const std::vector<Axis>& axes, const std::vector<ModelSource>& models);
 

@@ -49,7 +49,7 @@ RunResult check_plan(Plan& plan, bool with_outputs, const Observer& observer) {
         continue;
       }
       Scene scene = plan.scene(frame);
-      scene.camera = {.from_file = scene.camera.from_file};  // the world depends on no more of it
+      scene.camera = {.from_file = scene.camera.from_file};  // no more of it can make a frame fail
       const SharedLazy<LoadedFiles> loaded_before = loaded;
       if (scene != examined) {
         examined = std::move(scene);

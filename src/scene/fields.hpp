@@ -98,7 +98,8 @@ template <> struct Table<Object> {
     field("rotate", &Object::rotate, "Degrees about X, then Y, then Z."),
     field("translate", &Object::translate, "Applied last."),
     field("fit", &Object::fit, "First centre the mesh and scale it into the unit sphere."),
-    field("upright", &Object::upright, "First turn the mesh from its format's up axis to the camera's."),
+    field("upright", &Object::upright, "First turn the mesh from its own up axis to the camera's."),
+    field("mesh_up", &Object::mesh_up, "The mesh's own up axis, for upright. By default Z for STL and 3MF, and else Y."),
     field("normals", &Object::normals, "Whether to use the mesh's own normals, where it has them."),
     field("crease_angle", &Object::crease_angle, "Generated normals smooth over faces within this many degrees of each other. Unless it is given, a file's smoothing groups decide.", {0, 180}),
     field("edges", &Object::edges, "Draws the edges of every face in this colour; with opacity 0, a wireframe. Children inherit it.", non_negative),
@@ -118,8 +119,8 @@ template <> struct Table<Output> {
     field("size", &Output::size, "Width and height in pixels. A grid's cell is 256 by default.", {1, limits::image_side}),
     field("background", &Output::background, "What is behind the objects. A colour is stored as typed.", fraction),
     field("antialias", &Output::antialias, "N, for N x N samples a pixel.", {1, 4}),
-    field("layers", &Output::layers, "Data to write beside each image."),
-    field("fps", &Output::fps, "Frames a second, in an animation and for --animate.", {0.01, 50})};
+    field("layers", &Output::layers, "Data to write beside each image. depth is along the view axis. id and part count from 1, with 0 for the background."),
+    field("fps", &Output::fps, "Frames a second, in an animation and for --animate. A GIF takes at most 50.", {0.01, 1000})};
 };
 
 template <> struct Table<Grid> {

@@ -102,6 +102,7 @@ struct Object {
   glm::dvec3 translate{0};
   bool fit = false;
   bool upright = false;
+  std::optional<glm::dvec3> mesh_up;
   NormalSource normals = NormalSource::file;
   Given<double> crease_angle{40};
   std::optional<Color> edges;

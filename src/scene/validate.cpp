@@ -64,6 +64,7 @@ void validate_objects(const Scene& scene, const std::vector<Object>& objects, co
   for (std::size_t i = 0; i < objects.size(); ++i) {
     const Object& object = objects[i];
     if (!object.mesh && object.children.empty()) throw bad_input("{}.{}: needs a mesh or children", list, i);
+    if (object.mesh_up == glm::dvec3(0)) throw bad_input("{}.{}.mesh_up: must not be zero", list, i);
     for (const auto& [key, use] :
          {std::pair{"material", &object.material}, {"back_material", &object.back_material}}) {
       const std::string* name = *use ? std::get_if<std::string>(&**use) : nullptr;
@@ -126,6 +127,14 @@ std::vector<std::string> idle_keys(const Scene& scene) {
   warn_if_idle("upright", &Object::upright, false);
   warn_if_idle("normals", &Object::normals, false);
   warn_if_idle("crease_angle", &Object::crease_angle, false);
+  bool has_file = false;
+  bool asks_of_file = false;
+  for_each_object(scene.objects, [&](const Object& object) {
+    has_file = has_file || (object.mesh && std::holds_alternative<FilePath>(*object.mesh));
+    asks_of_file = asks_of_file || object.variant || object.animation || object.time || object.file_lights;
+  });
+  if (asks_of_file && !has_file)
+    warnings.emplace_back("variant, animation, time and file_lights do nothing without a mesh file");
   return warnings;
 }
 

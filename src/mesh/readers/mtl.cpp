@@ -175,6 +175,7 @@ bool obj_has_pbr_materials(const MeshFile& file) {
       const auto& text = file.companions.read(library.path);
       for (Scanner scanner(text, library.path); scanner.find_word(); scanner.next_line()) {
         const std::string keyword = lower_case(scanner.word());
+        // Pr alone does not count, since some exporters add it to a classic material.
         if (keyword == "pm" || keyword == "map_pm" || keyword == "map_pr") return true;
       }
     }

@@ -10,10 +10,11 @@ namespace headlight {
 class GlassPass {
  public:
   /// `tile` is culled for the layers. Returns the depths of the nearest glass, by which translucent surfaces
-  /// in front of it are kept out of that picture.
+  /// in front of it are kept out of the picture of what is behind it.
   Behind find_depths(RenderDevice& device, const Frame& frame, Tile tile);
 
-  /// Keeps that picture, which `light` holds for a `tile` that is the whole of `frame`.
+  /// Keeps the picture of what is behind the glass, which `light` holds for a `tile` that is the whole of
+  /// `frame`.
   Behind keep(RenderDevice& device, const Frame& frame, const Tile& tile, const Target& light);
 
   /// Draws the tile's glass into `light`, whose depth hides what is behind the opaque surfaces.

@@ -88,7 +88,7 @@ inline FeatureSet material_features(const ResolvedMaterial& material, const Scen
 /// How many frames one relight pass can light. Their materials fill the varyings that llvmpipe has.
 constexpr int frames_per_group = 4;
 
-/// Those before `relight` draw meshes, and the rest cover the viewport.
+/// Those before `relight` draw meshes, and the rest make up their own vertices.
 enum class Shader : std::uint8_t {
   shade,
   glass,

@@ -40,7 +40,7 @@ glm::dmat4 upright_turn(const Object& object, const Camera& camera) {
   const auto* file = std::get_if<FilePath>(&*object.mesh);
   const glm::dvec3 own =
       file != nullptr && conventions_of(file->path).z_up ? glm::dvec3(0, 0, 1) : glm::dvec3(0, 1, 0);
-  return {upright_axes(up_of(camera)) * glm::transpose(upright_axes(own))};
+  return {upright_axes(up_of(camera)) * glm::transpose(upright_axes(object.mesh_up.value_or(own)))};
 }
 
 const Camera& camera_of(const MeshAsset& asset, const NameOrIndex& wanted) {
@@ -197,6 +197,10 @@ class WorldBuilder {
     if (tinted && !values.kd) values.kd.value = grey(1);
     if (!values.ka) values.ka = values.kd.value;
     if (material.find_map("ke_map") != nullptr && !values.ke) values.ke.value = grey(1);
+    // A file's factor for its emissive map is usually white, and alone would make the whole surface glow.
+    if (own != nullptr && own->ke_map && material.find_map("ke_map") == nullptr &&
+        (chosen == nullptr || !chosen->ke))
+      values.ke.value = grey(0);
     const bool has_alpha = (material.vertex_colors && mesh.colors_translucent) ||
                            (kd_map != nullptr && kd_map->texture->translucent) ||
                            material.find_map("opacity_map") != nullptr;
