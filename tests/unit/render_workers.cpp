@@ -20,7 +20,7 @@ Sheet draw_grid(const std::string& shape, RenderWorkers& workers) {
   request.inputs = {shape};
   request.output = "unit-test-grid.png";
   Plan plan = make_plan(request);
-  const RunResult result = run_plan(plan, workers, false, {[](auto&&) {}, [](auto&&...) {}});
+  const RunResult result = run_plan(plan, workers, nullptr, {[](auto&&) {}, [](auto&&...) {}});
   REQUIRE(result.count(Status::ok) == plan.frames);
   Sheet sheet{read_regular_file(request.output)};
   fs::remove(request.output);

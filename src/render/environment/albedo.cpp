@@ -28,12 +28,12 @@ glm::vec2 ggx_albedo(const glm::vec3& v, float alpha, const Turns& turns) {
     const float z = t * t * (1 + stretched.z) - stretched.z;
     for (const glm::vec2& turn : turns) {
       const glm::vec3 h = glm::normalize((glm::vec3(std::sqrt(1 - z * z) * turn, z) + stretched) * stretch);
-      const float VoH = glm::dot(v, h);
-      const float NoL = std::max(2 * VoH * h.z - v.z, 0.0F);
-      const float x = 1 - VoH;
+      const float v_dot_h = glm::dot(v, h);
+      const float n_dot_l = std::max(2 * v_dot_h * h.z - v.z, 0.0F);
+      const float x = 1 - v_dot_h;
       const float fresnel = x * x * x * x * x;
       sum += glm::vec2(1 - fresnel, fresnel) *
-             (t * NoL * (v.z + smith(v.z)) / (v.z * smith(NoL) + NoL * smith(v.z)));
+             (t * n_dot_l * (v.z + smith(v.z)) / (v.z * smith(n_dot_l) + n_dot_l * smith(v.z)));
     }
   }
   return sum / static_cast<float>(steps * steps);
@@ -54,10 +54,10 @@ float sheen_albedo(const glm::vec3& v, float alpha, const Turns& turns) {
   float sum = 0;
   for (int ring = 0; ring < steps; ++ring) {
     const float t = middle_of(ring);
-    const float NoL = t * t;
-    const float weight = 2 * t / (4 * v.z * (of_view + sheen_lambda(NoL, alpha)));
+    const float n_dot_l = t * t;
+    const float weight = 2 * t / (4 * v.z * (of_view + sheen_lambda(n_dot_l, alpha)));
     for (const glm::vec2& turn : turns) {
-      const glm::vec3 h = glm::vec3(std::sqrt(1 - NoL * NoL) * turn, NoL) + v;
+      const glm::vec3 h = glm::vec3(std::sqrt(1 - n_dot_l * n_dot_l) * turn, n_dot_l) + v;
       sum +=
           weight * (2 + 1 / alpha) * std::pow(std::max(1 - h.z * h.z / glm::dot(h, h), 0.0F), 0.5F / alpha);
     }
@@ -75,8 +75,8 @@ FloatImage integrate() {
   for (int y = 0; y < albedo_table_side; ++y) {
     for (int x = 0; x < albedo_table_side; ++x) {
       const glm::vec2 place = glm::vec2(x, y) / (albedo_table_side - 1.0F);
-      const float NoV = std::max(place.x * place.x, 1e-3F);
-      const glm::vec3 v(std::sqrt(1 - NoV * NoV), 0, NoV);
+      const float n_dot_v = std::max(place.x * place.x, 1e-3F);
+      const glm::vec3 v(std::sqrt(1 - n_dot_v * n_dot_v), 0, n_dot_v);
       table.at(x, y) = {ggx_albedo(v, std::max(place.y * place.y, 1e-5F), turns),
                         sheen_albedo(v, std::max(place.y * place.y, 0.005F), turns)};
     }

@@ -85,7 +85,7 @@ void DepthMap::draw_triangle(glm::vec3 a, glm::vec3 b, glm::vec3 c) {
       const Int4 depth = truncated(
           lane_clamp(start + slope.x * (as_floats(columns) - a.x), -2 * depth_steps, 2 * depth_steps));
       const Int4 both =
-          (columns >= first) & (columns <= last) ? (depth & 0xFFFF) | -depth << 16 : Int4{} + empty;
+          ((columns >= first) & (columns <= last)) ? (depth & 0xFFFF) | -depth << 16 : Int4{} + empty;
       Short8 held{};
       std::memcpy(&held, &texels_[row * depth_map_side + x], sizeof(held));
       held = lane_max(held, std::bit_cast<Short8>(both));
