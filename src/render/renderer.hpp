@@ -30,6 +30,9 @@ class Renderer {
   /// Delivers every frame. The next one starts a new run, whatever its number.
   void finish();
 
+  /// Frees the copies of meshes and textures that nothing holds any more.
+  void drop_unused() { device_.resources.drop_unused(); }
+
   /// The time spent compiling since the last call.
   double take_compile_ms() { return std::exchange(device_.programs.compile_ms, 0); }
 

@@ -130,6 +130,7 @@ void RenderWorkers::serve(const DeviceInfo& device, std::size_t number) {
       job.draw(*renderer);
     }
     job = {};  // which may free a large mesh, so the lock is not held yet
+    if (!own_run) renderer->drop_unused();
     lock.lock();
     if (!is_last) continue;
     busy = false;

@@ -104,6 +104,10 @@ class Pipeline {
       return assembler->fail(index, *error);
     const auto frame = std::make_shared<PlannedFrame>(sequence_.next(index));
     const SharedLazy<LoadedFiles> files = loader_.request(frame->scene);
+    // This waits for room in the queue, which keeps down the number of frames whose files are in memory.
+    workers_.submit(
+        {frame->sharing ? std::optional(frame->sharing->run) : std::nullopt,
+         [this, frame, files, assembler](Renderer& renderer) { draw(renderer, frame, *files, assembler); }});
     // Once the first files are loaded, a core is idle until the driver is ready. It maps the memory for
     // drawing.
     const std::size_t fresh_bytes =
@@ -114,9 +118,6 @@ class Pipeline {
         fault_in_heap(fresh_bytes);
       });
     }
-    workers_.submit(
-        {frame->sharing ? std::optional(frame->sharing->run) : std::nullopt,
-         [this, frame, files, assembler](Renderer& renderer) { draw(renderer, frame, *files, assembler); }});
   }
 
   void draw(Renderer& renderer, const std::shared_ptr<PlannedFrame>& frame, Lazy<LoadedFiles>& files,
