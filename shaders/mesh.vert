@@ -13,22 +13,21 @@ layout(location = 6) in vec3 a_centre;
 layout(location = 7) in vec3 a_outline;
 layout(location = 8) in vec3 a_sky;
 
-uniform mat4 u_to_clip;
-uniform mat4 u_to_view;
-uniform mat3 u_normal_to_view;  // negated for a draw of back faces
-uniform float u_handedness;     // -1 under a mirroring transform
-
+// The columns of three matrices: to clip space, to the camera's, and that for normals, which is negated for a draw of
+// back faces. The last one's spare first w is -1 under a mirroring transform.
+uniform vec4 u_draw[11];
 uniform vec4 u_uv_rows[max(2 * MAP_COUNT, 1)];  // each map's u and v as (factor of u, factor of v, offset, set)
-uniform mat4 u_view_to_light[max(SHADOW_COUNT, 1)];
 
 void main() {
   carry_rows();
-  gl_Position = u_to_clip * vec4(a_position, 1);
-  v_position = (u_to_view * vec4(a_position, 1)).xyz;
-  v_normal = unit(u_normal_to_view * a_normal);
+  mat4 to_view = MATRIX(u_draw, 4);
+  mat3x4 normal_to_view = mat3x4(ROW(u_draw, 8), ROW(u_draw, 9), ROW(u_draw, 10));
+  gl_Position = MATRIX(u_draw, 0) * vec4(a_position, 1);
+  v_position = (to_view * vec4(a_position, 1)).xyz;
+  v_normal = unit(mat3(normal_to_view) * a_normal);
   Point point = plain_point(v_position, v_normal);
 #ifdef FLAT
-  point.position = v_centre = (u_to_view * vec4(a_centre, 1)).xyz;
+  point.position = v_centre = (to_view * vec4(a_centre, 1)).xyz;
 #endif
 #ifdef MODEL_READS_UV
   point.uv = v_mesh_uv = a_uv;
@@ -43,16 +42,17 @@ void main() {
 #endif
 #if MAP_COUNT > 0
   for (int map = 0; map < MAP_COUNT; ++map) {
-    vec3 uv = vec3(u_uv_rows[2 * map].w > 0.5 ? a_uv2 : a_uv, 1);
-    v_uv[map] = vec2(dot(u_uv_rows[2 * map].xyz, uv), dot(u_uv_rows[2 * map + 1].xyz, uv));
+    vec4 u_row = ROW(u_uv_rows, 2 * map);
+    vec3 uv = vec3(u_row.w > 0.5 ? a_uv2 : a_uv, 1);
+    v_uv[map] = vec2(dot(u_row.xyz, uv), dot(ROW(u_uv_rows, 2 * map + 1).xyz, uv));
   }
 #endif
 #if SHADOW_COUNT > 0
-  for (int i = 0; i < SHADOW_COUNT; ++i) v_in_light[i] = (u_view_to_light[i] * vec4(v_position, 1)).xyz;
+  for (int i = 0; i < SHADOW_COUNT; ++i) v_in_light[i] = (MATRIX(u_shadows, 5 * i) * vec4(v_position, 1)).xyz;
 #endif
 #ifdef TANGENTS
   vec3 tangent = a_tangent.xyz == vec3(0) ? cross(vec3(1e-4, 1, 0), a_normal) : a_tangent.xyz;
-  point.tangent = v_tangent = vec4(unit(mat3(u_to_view) * tangent), a_tangent.w * u_handedness);
+  point.tangent = v_tangent = vec4(unit(mat3(to_view) * tangent), a_tangent.w * normal_to_view[0].w);
 #endif
 #ifdef OCCLUDED
   v_sky = a_sky;

@@ -15,6 +15,17 @@
 uniform vec4 u_frame[FRAME_ROWS];
 uniform vec4 u_material[PLACES * MATERIAL_ROWS];
 uniform vec4 u_lights[max(LIGHT_ROWS * LIGHT_COUNT, 1)];
+// For each shadow: the four columns that go from the camera's space to its light's, and then its lens.
+uniform vec4 u_shadows[max(5 * SHADOW_COUNT, 1)];
+
+// A vertex shader reads each such array through ROW. llvmpipe compiles a fetch far sooner than a uniform.
+#if defined(UNIFORMS_AS_TEXELS) && !defined(FRAGMENT_SHADER)
+layout(binding = VERTEX_TABLE_UNIT) uniform samplerBuffer u_vertex_table;
+#define ROW(array, row) texelFetch(u_vertex_table, array##_START + (row))
+#else
+#define ROW(array, row) array[row]
+#endif
+#define MATRIX(array, row) mat4(ROW(array, row), ROW(array, row + 1), ROW(array, row + 2), ROW(array, row + 3))
 
 #if defined(ENVIRONMENT) || defined(EXPOSED)
 #define CARRIED_FRAME_ROWS FRAME_ROWS
@@ -24,7 +35,7 @@ uniform vec4 u_lights[max(LIGHT_ROWS * LIGHT_COUNT, 1)];
 #ifdef PASS_RELIGHT
 #define MESH_VARYINGS 0
 #else
-#define MESH_VARYINGS (7 + (MAP_COUNT + 1) / 2 + SHADOW_COUNT)
+#define MESH_VARYINGS (7 + (MAP_COUNT + 1) / 2 + 2 * SHADOW_COUNT)
 #endif
 #define SPARE_VARYINGS (31 - MESH_VARYINGS - CARRIED_FRAME_ROWS - PLACES * MATERIAL_ROWS)
 
@@ -34,6 +45,7 @@ const int CARRIED_LIGHT_ROWS = LIGHT_ROWS * min(min(LIGHT_COUNT, SPARE_VARYINGS 
 flat VARYING vec4 v_frame[CARRIED_FRAME_ROWS];
 flat VARYING vec4 v_material[PLACES * MATERIAL_ROWS];
 flat VARYING vec4 v_lights[max(CARRIED_LIGHT_ROWS, 1)];
+flat VARYING vec4 v_lenses[max(SHADOW_COUNT, 1)];
 #endif
 
 #if defined(CARRIED) && defined(FRAGMENT_SHADER)
@@ -42,10 +54,12 @@ vec4 material_row(int row) { return v_material[row]; }
 vec4 light_row(int first, int row) {
   return LIGHT_ROWS * first < CARRIED_LIGHT_ROWS ? v_lights[min(row, max(CARRIED_LIGHT_ROWS - 1, 0))] : u_lights[row];
 }
+vec4 shadow_lens(int shadow) { return v_lenses[shadow]; }
 #else
-vec4 frame_row(int row) { return u_frame[row]; }
-vec4 material_row(int row) { return u_material[row]; }
-vec4 light_row(int first, int row) { return u_lights[row]; }
+vec4 frame_row(int row) { return ROW(u_frame, row); }
+vec4 material_row(int row) { return ROW(u_material, row); }
+vec4 light_row(int first, int row) { return ROW(u_lights, row); }
+vec4 shadow_lens(int shadow) { return ROW(u_shadows, 5 * shadow + 4); }
 #endif
 
 vec3 frame_ambient() { return frame_row(0).rgb; }
@@ -70,8 +84,9 @@ vec4[LIGHT_ROWS] light_rows(int first, int light) {
 
 void carry_rows() {
 #if defined(CARRIED) && !defined(FRAGMENT_SHADER)
-  for (int row = 0; row < CARRIED_FRAME_ROWS; ++row) v_frame[row] = u_frame[row];
-  v_material = u_material;
-  for (int row = 0; row < CARRIED_LIGHT_ROWS; ++row) v_lights[row] = u_lights[row];
+  for (int row = 0; row < CARRIED_FRAME_ROWS; ++row) v_frame[row] = frame_row(row);
+  for (int row = 0; row < PLACES * MATERIAL_ROWS; ++row) v_material[row] = material_row(row);
+  for (int row = 0; row < CARRIED_LIGHT_ROWS; ++row) v_lights[row] = light_row(0, row);
+  for (int shadow = 0; shadow < SHADOW_COUNT; ++shadow) v_lenses[shadow] = shadow_lens(shadow);
 #endif
 }

@@ -2,11 +2,11 @@
 
 #if SHADOW_COUNT > 0
 layout(binding = FIRST_SHADOW_UNIT) uniform sampler2DShadow u_shadow_maps[SHADOW_COUNT];
-uniform vec4 u_shadow_lens[SHADOW_COUNT];  // zoom, texels a side, and two terms that give the depth
 
 const int PARALLEL = 0, CONE = 1, CUBE = 2;
 
-vec3 face_normal(vec3 position) { return unit(cross(unit(dFdx(position)), unit(dFdy(position)))); }
+// Not of unit length. The factor keeps its square within what a float holds.
+vec3 face_normal(vec3 position) { return cross(1e6 * dFdx(position), 1e6 * dFdy(position)); }
 
 vec3 major_axis(vec3 p) {
   vec3 size = abs(p);
@@ -14,12 +14,13 @@ vec3 major_axis(vec3 p) {
 }
 
 // `p` is in the light's space, and `side` says which side of its face is the lit one.
+// `lens` is the zoom, the texels a side, and two terms that give the depth.
 float visibility(sampler2DShadow map, int kind, vec4 lens, vec3 p, float side) {
   vec3 l = kind == PARALLEL ? vec3(0, 0, 1) : unit(-p);
 #ifdef LINES_OR_POINTS
   vec3 n = l;
 #else
-  vec3 n = side * face_normal(p);
+  vec3 n = side * unit(face_normal(p));
 #endif
   vec3 axis = kind == CUBE ? major_axis(p) : vec3(0, 0, 1);
   float reach = kind == PARALLEL ? 1.0 : abs(dot(p, axis));
@@ -59,7 +60,7 @@ float visibility(sampler2DShadow map, int kind, vec4 lens, vec3 p, float side) {
 vec4 visibilities(vec3 normal) {
   float side = dot(face_normal(v_position), normal) < 0.0 ? -1.0 : 1.0;
   vec4 result = vec4(1);
-#define LOOK_UP(i, kind) result[i] = visibility(u_shadow_maps[i], kind, u_shadow_lens[i], v_in_light[i], side);
+#define LOOK_UP(i, kind) result[i] = visibility(u_shadow_maps[i], kind, shadow_lens(i), v_in_light[i], side);
   FOR_EACH_SHADOW(LOOK_UP)
   return result;
 }

@@ -1,6 +1,7 @@
 #include "gl/program.hpp"
 
 #include <array>
+#include <vector>
 
 #include "base/error.hpp"
 
@@ -30,6 +31,28 @@ Program::Program(const std::string& vertex_source, const std::string& fragment_s
     glDeleteProgram(name_);
     throw system_failure("{}", log.data());
   }
+}
+
+void Program::add_table(int rows, GLuint unit) {
+  const std::vector<glm::vec4> zeros(rows, glm::vec4(0));
+  table_rows_ = GlBuffer(glCreateBuffers);
+  glNamedBufferStorage(table_rows_.name(), std::ssize(std::as_bytes(std::span(zeros))), zeros.data(),
+                       GL_DYNAMIC_STORAGE_BIT);
+  table_ = GlTexture(glCreateTextures, GL_TEXTURE_BUFFER);
+  glTextureBuffer(table_.name(), GL_RGBA32F, table_rows_.name());
+  table_unit_ = unit;
+}
+
+void Program::use() const {
+  glUseProgram(name_);
+  if (table_.name() != 0) glBindTextureUnit(table_unit_, table_.name());
+}
+
+void Program::set(const RowArray& array, std::span<const glm::vec4> rows) {
+  set(array.uniform, rows);
+  if (table_.name() == 0 || rows.empty()) return;
+  glNamedBufferSubData(table_rows_.name(), array.start * GLintptr{sizeof(glm::vec4)},
+                       std::ssize(std::as_bytes(rows)), rows.data());
 }
 
 GLint Program::location(const char* uniform) {

@@ -9,6 +9,12 @@
 
 namespace headlight {
 
+/// A uniform array of vec4, and its first row in the program's table.
+struct RowArray {
+  const char* uniform;
+  int start;
+};
+
 class Program {
  public:
   /// Throws an Error whose message is the compiler's log.
@@ -17,7 +23,10 @@ class Program {
   Program(const Program&) = delete;
   Program& operator=(const Program&) = delete;
 
-  void use() const { glUseProgram(name_); }
+  /// Gives it a buffer texture at `unit`, which holds a copy of each RowArray that is set.
+  void add_table(int rows, GLuint unit);
+
+  void use() const;
 
   /// -1, which OpenGL ignores, if the program has no use for it.
   [[nodiscard]] GLint find_uniform(const std::string& name) const {
@@ -31,19 +40,18 @@ class Program {
   void set(const char* uniform, const glm::mat3& value) {
     glUniformMatrix3fv(location(uniform), 1, GL_FALSE, &value[0][0]);
   }
-  void set(const char* uniform, const glm::mat4& value) { set(uniform, std::span(&value, 1)); }
   void set(const char* uniform, std::span<const glm::vec4> values) {
     if (!values.empty()) glUniform4fv(location(uniform), static_cast<GLsizei>(values.size()), &values[0][0]);
   }
-  void set(const char* uniform, std::span<const glm::mat4> values) {
-    if (!values.empty())
-      glUniformMatrix4fv(location(uniform), static_cast<GLsizei>(values.size()), GL_FALSE, &values[0][0][0]);
-  }
+  void set(const RowArray& array, std::span<const glm::vec4> rows);
 
  private:
   GLint location(const char* uniform);
 
   GLuint name_;
+  GlBuffer table_rows_;
+  GlTexture table_;
+  GLuint table_unit_ = 0;
   std::unordered_map<const char*, GLint> locations_;
 };
 

@@ -4,6 +4,8 @@
 #include <array>
 #include <utility>
 
+#include "render/shader/row_arrays.hpp"
+
 namespace headlight {
 namespace {
 
@@ -13,16 +15,27 @@ constexpr int guard_samples = 64;
 void set_uniforms(const Draw& draw, const MaterialBinding& material, const glm::dmat4& world_to_clip) {
   const DrawUniforms& uniforms = draw.uniforms;
   Program& program = *draw.program;
-  program.set("u_to_clip", glm::mat4(world_to_clip * draw.placed->to_world));
-  program.set("u_to_view", uniforms.to_view);
-  program.set("u_normal_to_view", uniforms.normal_to_view);
+  const glm::mat4 to_clip(world_to_clip * draw.placed->to_world);
+  const glm::mat4& to_view = uniforms.to_view;
+  const glm::mat3& normal = uniforms.normal_to_view;
+  const float handedness = mirrors(draw.placed->to_world) ? -1.0F : 1.0F;
+  program.set(row_arrays::draw, std::to_array<glm::vec4>({to_clip[0],
+                                                          to_clip[1],
+                                                          to_clip[2],
+                                                          to_clip[3],
+                                                          to_view[0],
+                                                          to_view[1],
+                                                          to_view[2],
+                                                          to_view[3],
+                                                          {normal[0], handedness},
+                                                          {normal[1], 0},
+                                                          {normal[2], 0}}));
   program.set("u_normal_sign", uniforms.normal_sign);
-  program.set("u_handedness", mirrors(draw.placed->to_world) ? -1.0F : 1.0F);
   program.set("u_mesh_scale", uniforms.mesh_scale);
   program.set("u_edge_width", uniforms.stroke / 2);
   program.set("u_number", uniforms.number);
-  program.set("u_material", material.rows);
-  program.set("u_uv_rows", material.uv_rows);
+  program.set(row_arrays::material, material.rows);
+  program.set(row_arrays::uv, material.uv_rows);
   glBindTextures(first_input_unit, static_cast<GLsizei>(material.textures.size()), material.textures.data());
   glBindSamplers(first_input_unit, static_cast<GLsizei>(material.samplers.size()), material.samplers.data());
   if (draw.placed->mesh->topology == Topology::lines) glLineWidth(std::min(uniforms.stroke, 10.0F));

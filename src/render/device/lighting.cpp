@@ -4,6 +4,7 @@
 
 #include "base/hash.hpp"
 #include "render/shader/packing.hpp"
+#include "render/shader/row_arrays.hpp"
 
 namespace headlight {
 namespace {
@@ -74,9 +75,9 @@ Lighting Lighting::none(const Frame& frame) {
 
 void Lighting::use_with(Program& program) const {
   program.use();
-  program.set("u_frame", frame_rows_);
+  program.set(row_arrays::frame, frame_rows_);
   program.set("u_background", background_);
-  program.set("u_lights", lights_);
+  program.set(row_arrays::lights, lights_);
   for (const ParameterValue& parameter : parameters_) set_parameter(program, parameter);
   glBindTextureUnit(environment_unit, environment_.sharp);
   glBindSampler(environment_unit, environment_.sampler);
@@ -85,16 +86,15 @@ void Lighting::use_with(Program& program) const {
   glBindTextureUnit(occlusion_unit, occlusion_atlas_);
   glBindTextureUnit(behind_unit, behind.texture);
   program.set("u_behind_lens", behind.lens);
-  std::vector<glm::mat4> view_to_light;
-  std::vector<glm::vec4> lenses;
-  for (const ShadowMap& shadow : shadows_) {
-    glBindTextureUnit(first_shadow_unit + lenses.size(), shadow.texture);
-    glBindSampler(first_shadow_unit + lenses.size(), shadow.sampler);
-    view_to_light.push_back(shadow.from_view);
-    lenses.push_back(shadow.lens);
+  std::vector<glm::vec4> shadow_rows;
+  for (std::size_t i = 0; i < shadows_.size(); ++i) {
+    const ShadowMap& shadow = shadows_[i];
+    glBindTextureUnit(first_shadow_unit + i, shadow.texture);
+    glBindSampler(first_shadow_unit + i, shadow.sampler);
+    const glm::mat4& to_light = shadow.from_view;
+    shadow_rows.insert(shadow_rows.end(), {to_light[0], to_light[1], to_light[2], to_light[3], shadow.lens});
   }
-  program.set("u_view_to_light", view_to_light);
-  program.set("u_shadow_lens", lenses);
+  program.set(row_arrays::shadows, shadow_rows);
 }
 
 DrawState Lighting::state_with(const Program& program, DrawState more) const {

@@ -7,6 +7,7 @@ namespace headlight {
 RenderDevice::RenderDevice(const Workarounds& needed)
     : workarounds(needed),
       programs(std::string(needed.pass_uniforms_as_varyings ? "#define UNIFORMS_AS_VARYINGS\n" : "") +
+               (needed.fetch_vertex_uniforms ? "#define UNIFORMS_AS_TEXELS\n" : "") +
                (needed.leave_rounding_to_driver ? "#define DRIVER_ROUNDS\n" : "")) {
   glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
   glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);

@@ -17,6 +17,9 @@ struct Workarounds {
   bool borrow_vertices = llvmpipe;
   /// In a fragment shader it fetches every uniform lane by lane. See shaders/rows.glsl.
   bool pass_uniforms_as_varyings = llvmpipe;
+  /// In a vertex shader it compiles a branch for each number that it reads from a uniform, which is over half
+  /// of the time that a first frame waits. Texel fetches have none. See shaders/rows.glsl.
+  bool fetch_vertex_uniforms = llvmpipe;
   /// It rounds a colour to the nearest byte by itself, so the shaders can skip that. See shaders/color.glsl.
   bool leave_rounding_to_driver = llvmpipe;
   /// It lights several frames in one pass far faster than in several. See render/relight/relighter.hpp.

@@ -5,6 +5,7 @@
 
 #include "gl/context.hpp"
 #include "render/shader/packing.hpp"
+#include "render/shader/row_arrays.hpp"
 
 namespace headlight {
 namespace {
@@ -117,7 +118,7 @@ void Relighter::relight_pass(const Group& group, FrameTimes& times) {
   device_.run_pass("relight", times, {state}, [&](bool warm_up) {
     group.target->bind();
     group.lighting.use_with(*group.program);
-    if (!group.many_materials) group.program->set("u_material", group.material_rows);
+    if (!group.many_materials) group.program->set(row_arrays::material, group.material_rows);
     glEnable(GL_DEPTH_TEST);
     glDepthFunc(GL_LESS);  // the triangle lies on the far plane, so this skips the background
     device_.fill_viewport(tile_.drawn.size() * tile_.antialias, gbuffer_.colors(), warm_up);

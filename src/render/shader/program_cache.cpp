@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "base/hash.hpp"
 #include "base/stopwatch.hpp"
+#include "render/shader/row_arrays.hpp"
 
 namespace headlight {
 
@@ -22,6 +23,7 @@ Program& ProgramCache::get(const FrameShaders& frame, const ShaderVariant& varia
       throw system_failure("the driver cannot compile a built-in shader: {}", log.what());
     throw bad_input("{}", explain_compile_error(log.what(), *frame.model));
   }
+  if (program->find_uniform("u_vertex_table") >= 0) program->add_table(row_arrays::end, vertex_table_unit);
   compile_ms += watch.ms();
   return *program;
 }

@@ -9,6 +9,7 @@
 #include "render/environment/albedo.hpp"
 #include "render/occlusion/plane_map.hpp"
 #include "render/shader/packing.hpp"
+#include "render/shader/row_arrays.hpp"
 
 namespace headlight {
 
@@ -83,6 +84,7 @@ std::pair<std::string, std::string> assemble_shaders(const FrameShaders& frame, 
                                      {"MATERIAL_TABLE_UNIT", material_table_unit},
                                      {"FIRST_INPUT_UNIT", first_input_unit},
                                      {"ALBEDO_TABLE_UNIT", albedo_table_unit},
+                                     {"VERTEX_TABLE_UNIT", vertex_table_unit},
                                      {"BEHIND_UNIT", behind_unit},
                                      {"OCCLUSION_UNIT", occlusion_unit},
                                      {"PLANE_MAP_SIDE", plane_map_side},
@@ -92,6 +94,8 @@ std::pair<std::string, std::string> assemble_shaders(const FrameShaders& frame, 
                                      {"LEAST_ROUGH_SIDE", least_rough_side}}) {
     macros += fmt::format("#define {} {}\n", macro, value);
   }
+  for (const auto& [uniform, start] : row_arrays::all)
+    macros += fmt::format("#define {}_START {}\n", uniform, start);
   const auto text_of = [&](const std::string& file) {
     return with_includes(embedded_file("shaders/" + file), 1, frame.model->text);
   };

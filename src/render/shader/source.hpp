@@ -13,7 +13,8 @@ constexpr int material_table_unit = 6;
 constexpr int albedo_table_unit = 7;
 constexpr int behind_unit = 8;
 constexpr int occlusion_unit = 9;
-constexpr int first_input_unit = 10;  // a draw's maps, or the textures that a pass over the viewport reads
+constexpr int vertex_table_unit = 10;
+constexpr int first_input_unit = 11;  // a draw's maps, or the textures that a pass over the viewport reads
 
 /// Compilers differ in how they name a source string, but all give its line. So the model's lines are
 /// numbered from far above those of any other file.
