@@ -17,7 +17,6 @@ install_generated(headlight scene.schema.json schema)
 install(DIRECTORY configs/ DESTINATION ${CMAKE_INSTALL_DATADIR}/headlight/examples)
 install(PROGRAMS scripts/slurm/render-array.sh DESTINATION ${CMAKE_INSTALL_DATADIR}/headlight)
 install(FILES README.md CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
-install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
 
 function(packages_of group result)
   file(STRINGS scripts/packages.txt lines REGEX "^${group} ")
@@ -26,11 +25,15 @@ function(packages_of group result)
   set(${result} ${packages} PARENT_SCOPE)
 endfunction()
 
+# Debian's slim images keep only the file named copyright, so the embedded code's notices go into it.
+file(READ LICENSE copyright)
 packages_of(embedded embedded_packages)
 foreach(package IN LISTS embedded_packages)
-  file(REAL_PATH /usr/share/doc/${package}/copyright notice)
-  install(FILES ${notice} DESTINATION ${CMAKE_INSTALL_DOCDIR}/notices RENAME ${package})
+  file(READ /usr/share/doc/${package}/copyright notice)
+  string(APPEND copyright "\n==== headlight holds code or data of ${package} ====\n\n${notice}")
 endforeach()
+file(WRITE ${PROJECT_BINARY_DIR}/copyright "${copyright}")
+install(FILES ${PROJECT_BINARY_DIR}/copyright DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
 # dpkg-shlibdeps cannot see what is loaded at run time: the driver, assimp, libtiff and the text libraries.
 packages_of(driver driver_packages)

@@ -9,7 +9,7 @@ trap 'rm -rf "$work"' EXIT
 chmod 777 "$work"
 base=(--build-arg "BASE=${BASE:-debian:13-slim}")
 # shellcheck disable=SC2016 # a Dockerfile's own variable
-printf 'FROM headlight\nRUN headlight grid --size 32 -o /tmp/grid.png\n' >"$work/Dockerfile"
+printf 'FROM headlight\nRUN headlight grid --size 32 -o /tmp/grid.png && grep -q libstb-dev /usr/share/doc/headlight/copyright\n' >"$work/Dockerfile"
 
 with_engine() {
   "$1" build "${base[@]}" -t headlight .

@@ -1,6 +1,7 @@
 """Devices, help, completions, and what is installed."""
 import os
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -87,7 +88,9 @@ def test_what_is_installed_runs_outside_the_checkout(headlight):
     assert headlight.image("grid.png").shape[1] > 80
     helper = subprocess.run(["bin/headlight", "check", CASES / "count0.dae"], cwd=headlight.folder, capture_output=True)
     assert helper.returncode == 2 and b"count0.dae: " in helper.stderr
-    assert (ROOT / "LICENSE").read_text() in (headlight.folder / "share/doc/headlight/copyright").read_text()
+    notices = (headlight.folder / "share/doc/headlight/copyright").read_text()
+    for licence in (ROOT / "LICENSE", Path("/usr/share/doc/fonts-dejavu-core/copyright")):
+        assert licence.read_text() in notices
 
 
 def test_a_key_typed_as_an_option_is_pointed_to_its_place(headlight):
