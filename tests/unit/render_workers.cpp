@@ -14,13 +14,13 @@ struct Sheet {
 };
 
 /// The default grid of a shape. The test's working directory is a scratch folder.
-Sheet draw_grid(const std::string& shape, RenderWorkers& workers) {
+Sheet draw_grid(const std::string& shape, RenderWorkers& workers, KeptFiles& kept) {
   Request request;
   request.grid = request.no_timings = true;
   request.inputs = {shape};
   request.output = "unit-test-grid.png";
   Plan plan = make_plan(request);
-  const RunResult result = run_plan(plan, workers, nullptr, {[](auto&&) {}, [](auto&&...) {}});
+  const RunResult result = run_plan(plan, workers, &kept, {[](auto&&) {}, [](auto&&...) {}});
   REQUIRE(result.count(Status::ok) == plan.frames);
   Sheet sheet{read_regular_file(request.output)};
   fs::remove(request.output);
@@ -30,9 +30,10 @@ Sheet draw_grid(const std::string& shape, RenderWorkers& workers) {
 
 TEST_CASE("workers keep their shaders for the next plan, and nothing that would change its picture") {
   RenderWorkers workers("auto");
-  const Sheet first = draw_grid("sphere", workers);
-  const Sheet other = draw_grid("torus", workers);
-  const Sheet again = draw_grid("sphere", workers);
+  KeptFiles kept;
+  const Sheet first = draw_grid("sphere", workers, kept);
+  const Sheet other = draw_grid("torus", workers, kept);
+  const Sheet again = draw_grid("sphere", workers, kept);
   CHECK((first.bytes == again.bytes));
   CHECK((first.bytes != other.bytes));
   CHECK(first.compile_ms > 0);
