@@ -113,7 +113,9 @@ void write_timings(const std::string& path, const Plan& plan, const RunResult& r
       text += index == result.first_frame ? "\n    " : ",\n    ";
       text += frame_text(plan, planned, index, result.frame(index),
                          earlier.contains(index) ? earlier[index] : "");
-      if (text.size() > 65536) file.write(std::exchange(text, ""));
+      if (text.size() < 65536) continue;
+      file.write(text);
+      text.clear();
     }
   }
   file.write(text + "\n  ]\n}\n");
