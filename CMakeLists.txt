@@ -48,8 +48,9 @@ target_include_directories(headlight_core PUBLIC src)
 target_compile_definitions(headlight_core PUBLIC HEADLIGHT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(headlight_core PUBLIC headlight_dependencies)
 
-# nlohmann/json's templates take twice as long to compile at -O3, and run no faster.
-file(GLOB unhurried src/format/*.cpp src/report/*.cpp src/cli/*.cpp src/mesh/readers/gltf/json_view.cpp)
+# Little of a run is spent in these. At -O3 they take twice as long to compile, and run no faster.
+file(GLOB unhurried src/format/*.cpp src/report/*.cpp src/cli/*.cpp src/plan/*.cpp src/run/*.cpp src/gl/*.cpp
+  src/render/shader/*.cpp src/render/relight/*.cpp src/mesh/readers/gltf/json_view.cpp)
 set_source_files_properties(${unhurried} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 
 # A damaged image can make stb overflow an int, or index past the end of a palette that it keeps on the stack.
@@ -64,14 +65,26 @@ file(GLOB commands CONFIGURE_DEPENDS src/cli/*.cpp)
 add_executable(headlight ${commands})
 target_link_libraries(headlight PRIVATE headlight_core CLI11::CLI11)
 
+# Reading these is half of the build's time. The folders that do not build on them go without.
+foreach(target headlight_core headlight)
+  target_precompile_headers(${target} PRIVATE <filesystem> <future> <set> <span> <fmt/format.h>
+    src/scene/fields.hpp src/mesh/raw_asset.hpp)
+endforeach()
+file(GLOB independent CONFIGURE_DEPENDS src/base/*.cpp src/gl/*.cpp src/image/*.cpp src/mesh/decoders/draco.cpp)
+set_source_files_properties(${independent} ${PROJECT_BINARY_DIR}/embedded.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+
 # The benchmark's baseline, with the compiler's own defaults.
 add_executable(plain EXCLUDE_FROM_ALL scripts/benchmark/plain.cpp)
 set_target_properties(plain PROPERTIES COMPILE_OPTIONS "")
 target_link_libraries(plain PRIVATE EGL OpenGL assimp)
 
-add_library(fake_nvidia MODULE tests/support/fake_nvidia.cpp)
+add_library(fake_nvidia MODULE EXCLUDE_FROM_ALL tests/support/fake_nvidia.cpp)
 target_link_libraries(fake_nvidia PRIVATE ${CMAKE_DL_LIBS})
 
 add_subdirectory(tests/fuzz)
 add_subdirectory(tests/unit)
+add_custom_target(test_programs DEPENDS unit_tests fake_nvidia)
+if(TARGET fuzzers)
+  add_dependencies(test_programs fuzzers)
+endif()
 include(cmake/install.cmake)

@@ -7,7 +7,7 @@ kind=${1:?give address or thread}
 
 scripts/install-packages.sh test
 scripts/build-sanitized.sh "$kind"
-cmake --build "build-$kind" --target unit_tests
+cmake --build "build-$kind" --target test_programs
 # Mesa is unloaded before the leak check, so what it keeps cannot be told from a leak. The fuzzers do check.
 export ASAN_OPTIONS=detect_leaks=0
 export TSAN_OPTIONS=ignore_noninstrumented_modules=1 # the driver's own synchronisation cannot be seen

@@ -5,5 +5,5 @@ cd "$(dirname "$0")/.."
 
 scripts/install-packages.sh test
 scripts/build.sh
-cmake --build build --target unit_tests
+cmake --build build --target test_programs
 /usr/bin/python3 -m pytest -q -n auto --maxprocesses 8 "$@"

@@ -1,6 +1,6 @@
 # Without HEADLIGHT_FUZZERS they are only compiled, which keeps them current and gives clang-tidy their flags.
 if(NOT HEADLIGHT_FUZZERS)
-  add_library(fuzzers OBJECT fuzz_3mf.cpp fuzz_image.cpp fuzz_mesh.cpp fuzz_scene.cpp)
+  add_library(fuzzers OBJECT EXCLUDE_FROM_ALL fuzz_3mf.cpp fuzz_image.cpp fuzz_mesh.cpp fuzz_scene.cpp)
   target_compile_definitions(fuzzers PRIVATE FUZZ_EXTENSION="obj")
   target_link_libraries(fuzzers PRIVATE headlight_core)
   return()
