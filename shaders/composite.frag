@@ -3,6 +3,7 @@
 #include "fragment_lists.glsl"
 
 layout(binding = FIRST_INPUT_UNIT) uniform sampler2D u_opaque;
+uniform uint u_place;
 out vec4 o_color;
 
 const int AT_ONCE = 4;  // fragments that one walk along the list finds
@@ -14,6 +15,7 @@ void main() {
   uint head = b_heads[sample_index()];
   if (head == 0u) discard;
 
+  uint offset = u_place - 1u;
   vec4 sum = vec4(0);
   uvec4 last = uvec4(~0u);
   bool done = head == 0u;
@@ -22,7 +24,7 @@ void main() {
     for (int i = 0; i < AT_ONCE; ++i) nearest[i] = uvec4(0);
     uint next = head;
     while (next != 0u) {
-      uvec4 node = b_nodes[next - 1u];
+      uvec4 node = b_nodes[next + offset];
       next = node.w;
       if (!is_before(last, node)) node = uvec4(0);
       for (int i = 0; i < AT_ONCE; ++i) {  // an insertion sort

@@ -7,7 +7,8 @@ layout(std430, binding = 0) restrict buffer Heads {
   uint b_heads[];     // by sample: its latest node's number, from 1
 };
 
-// Depth, then the premultiplied colour as four halves, then the next node's number.
+// Depth, then the premultiplied colour as four halves, then the next node's number. In a group of frames, a
+// fragment has a node for each place, one after the other, and the lists link those of the first place.
 layout(std430, binding = 1) restrict buffer Nodes { uvec4 b_nodes[]; };
 
 uniform uint u_row_length;

@@ -105,7 +105,7 @@ Point find_point(Material material, out float opacity) {
   return point;
 }
 
-vec3 find_color(Point point, Material material) {
+vec3 find_color(Point point, Material material, int place) {
 #if !defined(LIT_AT_VERTICES)
   return shade_point(point, material);
 #elif defined(COMBINED_AT_SAMPLES)
@@ -121,32 +121,36 @@ vec3 find_color(Point point, Material material) {
 #endif
   return finish(combine(reflected, late, material), point, material);
 #else
-  return finish(v_lit, point, material);
+  return finish(v_lit[place], point, material);
 #endif
 }
 
 // Premultiplied. Only glass lets anything show through it here.
-vec4 find_color_and_coverage(Point point, Material material) {
+vec4 find_color_and_coverage(Point point, int place) {
+  Material material = unpack_material(material_rows(place));
 #ifdef GLASS
-  return with_light_behind(find_color(point, material), point, material);
+  return with_light_behind(find_color(point, material, place), point, material);
 #else
-  return vec4(find_color(point, material), 1);
+  return vec4(find_color(point, material, place), 1);
 #endif
 }
 
 #if defined(PASS_SHADE) || defined(PASS_GLASS)
 
-out vec4 o_color;
-void write(Point point, Material material, float opacity) {
-  vec4 color = find_color_and_coverage(point, material);
-  o_color = vec4(for_target(color.rgb), color.a);
+out vec4 o_colors[PLACES];
+void write(Point point, float opacity) {
+  vec4 color;
+#define WRITE_COLOR(place) \
+  color = find_color_and_coverage(point, place); \
+  o_colors[place] = vec4(for_target(color.rgb), color.a);
+  FOR_EACH_PLACE(WRITE_COLOR)
 }
 
 #elif defined(PASS_GEOMETRY)
 
 #include "gbuffer.glsl"
 layout(location = 0) out vec4 o_gbuffer[GBUFFER_PLANES];
-void write(Point point, Material material, float opacity) {
+void write(Point point, float opacity) {
   o_gbuffer[0] = vec4(point.position, float(u_number));
   o_gbuffer[1] = vec4(point.normal, point.edge > 0.5 ? -1.0 : point.sky);
 #define STORE_CHANNEL(member, index, axis) o_gbuffer[FIRST_MAP_PLANE + index].axis = point.member;
@@ -163,30 +167,38 @@ void write(Point point, Material material, float opacity) {
 
 #include "fragment_lists.glsl"
 layout(early_fragment_tests) in;
-void write(Point point, Material material, float opacity) {
-  vec4 color = find_color_and_coverage(point, material);
+
+uvec2 packed_color(Point point, int place, float opacity) {
+  vec4 color = find_color_and_coverage(point, place);
 #ifdef LINEAR_LIGHT
   color = vec4(for_target(color.rgb), color.a) * opacity;
 #else
   color = clamp(color, 0.0, 1.0) * opacity;
 #endif
+  return uvec2(packHalf2x16(color.rg), packHalf2x16(color.ba));
+}
+
+void write(Point point, float opacity) {
+  uvec2 colors[PLACES];
+#define FIND_COLOR(place) colors[place] = packed_color(point, place, opacity);
+  FOR_EACH_PLACE(FIND_COLOR)
 #ifdef BEHIND_GLASS
   float glass_depth = texelFetch(u_behind, ivec2(gl_FragCoord.xy), 0).r;
   if (glass_depth > 0.0 && gl_FragCoord.z >= glass_depth) return;
 #endif
   if (opacity <= 0.0) return;
-  uint node = atomicAdd(b_count, 1u);
+  uint node = atomicAdd(b_count, uint(PLACES));
   uint next = atomicExchange(b_heads[sample_index()], node + 1u);
-  if (node < uint(b_nodes.length())) {
-    b_nodes[node] = uvec4(floatBitsToUint(gl_FragCoord.z), packHalf2x16(color.rg), packHalf2x16(color.ba), next);
-  }
+  if (node + uint(PLACES) > uint(b_nodes.length())) return;
+#define STORE_NODE(place) b_nodes[node + uint(place)] = uvec4(floatBitsToUint(gl_FragCoord.z), colors[place], next);
+  FOR_EACH_PLACE(STORE_NODE)
 }
 
 #elif defined(PASS_LAYERS)
 
 layout(location = 0) out vec4 o_normal_depth;
 layout(location = 1) out uint o_id;
-void write(Point point, Material material, float opacity) {
+void write(Point point, float opacity) {
   o_normal_depth = vec4(point.normal, -v_position.z * frame_unit());
   o_id = u_number;
 }
@@ -194,7 +206,7 @@ void write(Point point, Material material, float opacity) {
 #elif defined(PASS_SHADOW)
 
 // A translucent surface covers its share of each 2 x 2 texels, which the shadow filter averages exactly.
-void write(Point point, Material material, float opacity) {
+void write(Point point, float opacity) {
 #ifdef DISCARDS
   ivec2 odd = ivec2(gl_FragCoord.xy) & 1;
   if (opacity < (float(2 * (odd.x ^ odd.y) + odd.y) + 0.5) / 4.0) discard;
@@ -204,10 +216,9 @@ void write(Point point, Material material, float opacity) {
 #endif
 
 void main() {
-  Material material = unpack_material(material_rows(0));
   float opacity;
-  Point point = find_point(material, opacity);
-  write(point, material, opacity);
+  Point point = find_point(unpack_material(material_rows(0)), opacity);  // it is the same at every place
+  write(point, opacity);
 #ifdef DISCARDS
   if (opacity <= 0.0) discard;
 #endif

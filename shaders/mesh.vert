@@ -18,6 +18,29 @@ layout(location = 8) in vec3 a_sky;
 uniform vec4 u_draw[11];
 uniform vec4 u_uv_rows[max(2 * MAP_COUNT, 1)];  // each map's u and v as (factor of u, factor of v, offset, set)
 
+#ifdef LIT_AT_VERTICES
+// A group of frames is never combined at the samples, so only v_lit has places.
+void light_vertex(Point point, int place) {
+  Material material = unpack_material(material_rows(place));
+  Reflected reflected = reflect_lights(point, material);
+#ifdef OCCLUDED
+  Reflected in_the_open = reflected;
+  point.sky = 0.0;
+  reflected = reflect_lights(point, material);
+  v_sky_matte = in_the_open.matte - reflected.matte;
+  v_sky_glossy = in_the_open.glossy - reflected.glossy;
+#endif
+#ifdef COMBINED_AT_SAMPLES
+  v_reflected = reflected;
+#else
+  v_lit[place] = combine(reflected, plain_point(point.position, point.normal), material);
+#if !defined(FLAT) && !defined(TONE_MAPPED) && !defined(EXPOSED)
+  v_lit[place] = clamp(v_lit[place], 0.0, 1.0);  // as fixed-function OpenGL does before it interpolates
+#endif
+#endif
+}
+#endif
+
 void main() {
   carry_rows();
   mat4 to_view = MATRIX(u_draw, 4);
@@ -69,22 +92,7 @@ void main() {
 #ifdef VERTEX_COLORS
   point.texels.kd_map = v_color;
 #endif
-  Material material = unpack_material(material_rows(0));
-  Reflected reflected = reflect_lights(point, material);
-#ifdef OCCLUDED
-  Reflected in_the_open = reflected;
-  point.sky = 0.0;
-  reflected = reflect_lights(point, material);
-  v_sky_matte = in_the_open.matte - reflected.matte;
-  v_sky_glossy = in_the_open.glossy - reflected.glossy;
-#endif
-#ifdef COMBINED_AT_SAMPLES
-  v_reflected = reflected;
-#else
-  v_lit = combine(reflected, plain_point(point.position, point.normal), material);
-#if !defined(FLAT) && !defined(TONE_MAPPED) && !defined(EXPOSED)
-  v_lit = clamp(v_lit, 0.0, 1.0);  // as fixed-function OpenGL does before it interpolates
-#endif
-#endif
+#define LIGHT_VERTEX(place) light_vertex(point, place);
+  FOR_EACH_PLACE(LIGHT_VERTEX)
 #endif
 }

@@ -36,15 +36,6 @@ void main() {
 #ifdef MODEL_READS_UV
   point.uv = plane(u_gbuffer[UV_PLANE]).xy;
 #endif
-  // Written out, since a driver may leave a long loop rolled.
-  int material = int(position_material.w);
-  o_colors[0] = relit_color(point, material, 0);
-#ifdef FRAME_GROUP
-#if GROUP_SIZE != 4
-#error Write a line for each place.
-#endif
-  o_colors[1] = relit_color(point, material, 1);
-  o_colors[2] = relit_color(point, material, 2);
-  o_colors[3] = relit_color(point, material, 3);
-#endif
+#define WRITE_COLOR(place) o_colors[place] = relit_color(point, int(position_material.w), place);
+  FOR_EACH_PLACE(WRITE_COLOR)
 }

@@ -4,11 +4,14 @@
 // the lighting itself. Flat inputs cost one load. So in software the vertex shader hands on the
 // material and as many lights as the varyings have room for; what goes unread is optimised away.
 
-// How many frames a pass lights. Each has a material of its own.
-#ifdef FRAME_GROUP
-#define PLACES GROUP_SIZE
-#else
+// How many frames a pass lights. Each has a material of its own. The places are written out, since a driver may leave
+// a long loop rolled.
+#ifndef FRAME_GROUP
 #define PLACES 1
+#define FOR_EACH_PLACE(DO) DO(0)
+#elif GROUP_SIZE == 4
+#define PLACES 4
+#define FOR_EACH_PLACE(DO) DO(0) DO(1) DO(2) DO(3)
 #endif
 
 #define FRAME_ROWS 4

@@ -44,6 +44,6 @@ PER_FACE VARYING vec3 v_sky_matte, v_sky_glossy;  // what a whole sky would add 
 #define COMBINED_AT_SAMPLES
 PER_FACE VARYING Reflected v_reflected;
 #else
-PER_FACE VARYING vec3 v_lit;
+PER_FACE VARYING vec3 v_lit[PLACES];
 #endif
 #endif

@@ -20,15 +20,16 @@ RICH = {
                  "back_material": {"kd": [1, 0, 0], "reflectivity": 0.5}},
                 {"mesh": "plane", "scale": 3, "translate": [0, -1, 0],
                  "material": {"ke_map": str(ASSETS / "tiles.png"), "ke": 0.1}}]}
+MIXED = {"objects": [{"mesh": "knot", "segments": 16, "material": {"kd": [0.2, 0.6, 0.3]}}, *RICH["objects"][1:3]]}
 PLAIN = {"objects": [{"mesh": "knot", "segments": 16}]}
 
 
 def assert_cells_are_the_frames_alone(headlight, scene, size, axes, *options):
-    """Returns the passes of each cell."""
+    """Returns the sheet's timings."""
     name = headlight.write("s.json", scene)
     options = ["--size", "{}x{}".format(*size), *options]
     sweeps = [word for key, values in axes.items() for word in ("--sweep", f"{key}={','.join(map(str, values))}")]
-    frames = headlight.timings("grid", name, *sweeps, *options, *BARE, "-o", "sheet.png")["frames"]
+    timings = headlight.timings("grid", name, *sweeps, *options, *BARE, "-o", "sheet.png")
     rows, columns = map(len, axes.values())
     sheet = headlight.image("sheet.png")
     assert sheet.shape[:2] == (rows * size[1], columns * size[0])
@@ -37,7 +38,7 @@ def assert_cells_are_the_frames_alone(headlight, scene, size, axes, *options):
         settings = [word for key, value in zip(axes, values) for word in ("-D", f"{key}={value}")]
         assert largest_difference(cell, headlight.draw(name, *options, *settings)) <= 1, values
     assert largest_difference(cells[0], cells[-1]) > 10
-    return [passes(frame) for frame in frames]
+    return timings
 
 
 @pytest.mark.parametrize("size, options", [
@@ -55,9 +56,29 @@ def test_a_cell_is_the_frame_rendered_alone(headlight, size, options):
      ["-D", "lighting_model=pbr", "-D", "output.background=environment"]),
     ({"reflectivity": [0, 0.5], "lights.0.intensity": [0.3, 1]}, [])])
 def test_a_grid_with_maps_three_lights_and_a_shadow_rasterises_once(headlight, axes, options):
-    drawn = assert_cells_are_the_frames_alone(headlight, RICH, (91, 67), axes, *options)
+    timings = assert_cells_are_the_frames_alone(headlight, RICH, (91, 67), axes, *options)
+    drawn = [passes(frame) for frame in timings["frames"]]
     counts = {name: sum(name in each for each in drawn) for name in ("shadow", "geometry", "relight", "shade")}
     assert counts == {"shadow": 1, "geometry": 1, "relight": 4, "shade": 0}
+
+
+@pytest.mark.parametrize("scene, options, name", [
+    (MIXED, ["-D", "shading_frequency=gouraud"], "shade"), (MIXED, ["-D", "opacity=0.5"], "transparent"),
+    (MIXED, ["-D", "shading_frequency=flat", "-D", "objects.0.material.opacity=0.5"], "transparent"),
+    (RICH, ["-D", "opacity=0.7", "-D", "output.background=transparent"], "transparent")])
+def test_cells_that_cannot_be_relit_are_drawn_four_at_once(headlight, scene, options, name):
+    axes = {"ks": [0.1, 0.7], "shininess": [1, 9, 200]}
+    timings = assert_cells_are_the_frames_alone(headlight, scene, (71, 50), axes, *options)
+    if timings["clock"] == "wall":  # on a GPU, each is drawn alone
+        times = [step["ms"] for frame in timings["frames"] for step in frame["passes"] if step["name"] == name]
+        assert len(set(times[:4])) == len(set(times[4:])) == 1  # the shares of one pass
+
+
+def test_coincident_translucent_cards_blend_in_each_cells_own_order(headlight):
+    # At one depth the greener lies in front, which is the first card in some cells and the second in others.
+    scene = head_on(card(ke=[1, 0.5, 0], opacity=0.6), card(ke=[0, 1, 0], opacity=0.6), lights=[])
+    assert_cells_are_the_frames_alone(headlight, scene, (16, 16),
+                                      {"objects.1.material.ke.2": [0, 1], "objects.1.material.ke.1": [1, 0.1]})
 
 
 def test_a_change_of_model_loads_and_uploads_nothing_again(headlight):

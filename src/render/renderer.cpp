@@ -48,14 +48,14 @@ void Renderer::render(const Scene& scene, const Assets& assets, const RenderOpti
                       std::function<void(Result)> deliver) {
   const auto result = std::make_shared<RenderedFrame>();
   try {
-    if (!options.sharing || !options.sharing->joins_previous) relighter_.flush();
+    if (!options.sharing || !options.sharing->joins_previous) group_.flush();
     draw(scene, assets, options, result);
     require_no_gl_error();
   } catch (...) {
     finish();  // work on the timeline may point into `result`, which is about to go
     throw;
   }
-  relighter_.then([result, deliver = std::move(deliver), background = background_color(scene)] {
+  group_.then([result, deliver = std::move(deliver), background = background_color(scene)] {
     result->picture_warning = warning_about(result->image, background, result->blank_reason);
     deliver(result);
   });
@@ -63,14 +63,15 @@ void Renderer::render(const Scene& scene, const Assets& assets, const RenderOpti
 }
 
 void Renderer::finish() {
-  relighter_.flush();
+  group_.flush();
   relighter_.forget();
   device_.timeline.flush(0);
 }
 
 void Renderer::draw(const Scene& given, const Assets& assets, const RenderOptions& options,
                     const Result& result) {
-  World world = build_world(given, assets);
+  const auto shared_world = std::make_shared<World>(build_world(given, assets));
+  World& world = *shared_world;
   const Scene scene = with_files_own(given, world);
   bounds_.update(world);
   device_.resources.drop_unused();
@@ -90,7 +91,7 @@ void Renderer::draw(const Scene& given, const Assets& assets, const RenderOption
   const EnvironmentMaps environment = environment_pass_.run(device_, frame, assets);
   const Lighting lighting(frame, assets.lighting_model, environment,
                           shadow_pass_.run(device_, frame, bounds_, options.redraw_shadows));
-  if (!options.sharing || !try_to_relight(frame, lighting, *options.sharing, result))
+  if (!options.sharing || !try_to_share(frame, lighting, *options.sharing, shared_world, result))
     draw_in_full(frame, lighting, options.count_invocations, result);
   draw_layers({scene, world, result->view, frame.unit, frame.times, occlusion_}, options.layers, result);
 }
@@ -110,8 +111,26 @@ Tile Renderer::make_tile(const Frame& frame, const Rect& rect, int antialias, Sh
   return tile;
 }
 
-bool Renderer::try_to_relight(const Frame& frame, const Lighting& lighting, const Sharing& sharing,
-                              const Result& result) {
+/// Adds the frame to a group that is relit, or to one that is drawn in full, if it can be.
+bool Renderer::try_to_share(const Frame& frame, const Lighting& lighting, const Sharing& sharing,
+                            const std::shared_ptr<const World>& world, const Result& result) {
+  const bool has_place = sharing.place && device_.workarounds.light_frames_in_groups &&
+                         suits_a_group(frame.scene, frame.world, lighting.shaders.model->inputs());
+  const std::size_t places = has_place ? frames_per_group : 1;
+  if (!group_.is_open()) {
+    if (try_to_fill_gbuffer(frame, lighting, sharing)) {
+      group_.open(places, relighter_.prepare(frame, lighting, places));
+    } else if (has_place && shows_only_triangles(frame) && can_draw_in_a_group(frame.scene, frame.world)) {
+      group_.open(places, prepare_group(frame, lighting));
+    } else {
+      return false;
+    }
+  }
+  group_.add(has_place ? *sharing.place : 0, world, result);
+  return true;
+}
+
+bool Renderer::try_to_fill_gbuffer(const Frame& frame, const Lighting& lighting, const Sharing& sharing) {
   const MapSet maps =
       gbuffer_maps_for(frame.world.materials, sharing.model_inputs | lighting.shaders.model->inputs());
   const bool uv = lighting.shaders.model->reads("uv");
@@ -124,8 +143,22 @@ bool Renderer::try_to_relight(const Frame& frame, const Lighting& lighting, cons
                          make_tile(frame, {{0, 0}, frame_size(frame.scene)}, frame.scene.output.antialias,
                                    Shader::geometry, "geometry"),
                          contents);
-  relighter_.add(frame, lighting, sharing.place, result);
   return true;
+}
+
+FrameGroup::Draw Renderer::prepare_group(const Frame& frame, const Lighting& lighting) {
+  return [this, lighting, scene = frame.scene, view = frame.view, unit = frame.unit](GroupWorlds worlds,
+                                                                                     FrameTimes& times) {
+    const Frame group{scene, *worlds[0], view, unit, times, occlusion_, worlds};
+    const Rect whole{{0, 0}, frame_size(scene)};
+    const Tile tile = make_tile(group, whole, scene.output.antialias, Shader::shade, "shade");
+    if (!tile.rect.empty()) {
+      shade_pass(device_, group, lighting, tile, group_pictures_, nullptr);
+      if (group.world.has_translucent_materials())
+        transparent_pass_.run(device_, group, lighting, tile, group_pictures_);
+    }
+    return FrameGroup::Drawn{group_pictures_, {whole, tile.rect, tile.antialias, background_color(scene)}};
+  };
 }
 
 /// A frame of several tiles is drawn for this with fewer samples, so that it fits one.

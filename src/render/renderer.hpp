@@ -41,8 +41,10 @@ class Renderer {
  private:
   void draw(const Scene& given, const Assets& assets, const RenderOptions& options, const Result& result);
   Tile make_tile(const Frame& frame, const Rect& rect, int antialias, Shader shader, std::string_view pass);
-  bool try_to_relight(const Frame& frame, const Lighting& lighting, const Sharing& sharing,
-                      const Result& result);
+  bool try_to_share(const Frame& frame, const Lighting& lighting, const Sharing& sharing,
+                    const std::shared_ptr<const World>& world, const Result& result);
+  bool try_to_fill_gbuffer(const Frame& frame, const Lighting& lighting, const Sharing& sharing);
+  FrameGroup::Draw prepare_group(const Frame& frame, const Lighting& lighting);
   void draw_in_full(const Frame& frame, Lighting lighting, bool count_invocations, const Result& result);
   Behind draw_behind_glass(const Frame& frame, Lighting lighting);
   void draw_picture(const Frame& frame, Lighting& lighting, const Tile& tile, Invocations* counts);
@@ -51,7 +53,8 @@ class Renderer {
   RenderDevice device_;
   WorldBounds bounds_;
   Target picture_;
-  Target light_;  // of a frame that is drawn in linear light
+  Target light_;           // of a frame that is drawn in linear light
+  Target group_pictures_;  // of frames that are drawn in full together
   Target layers_;
   EnvironmentPass environment_pass_;
   DeviceOcclusion occlusion_;
@@ -60,6 +63,7 @@ class Renderer {
   OutlinePass outline_pass_;
   TransparentPass transparent_pass_;
   Relighter relighter_{device_, picture_};
+  FrameGroup group_{device_.timeline};
 };
 
 }  // namespace headlight

@@ -15,13 +15,15 @@ PlannedFrame FrameSequence::next(std::size_t index) {
   if (upcoming_index_ < input.first_frame + input.frames) upcoming_ = plan_.scene(upcoming_index_);
   with_upcoming_ = upcoming_ ? work_shared_by(frame.scene, *upcoming_) : SharedWork::none;
 
-  if (!follows || with_previous == SharedWork::none) run_ = index;
   const SharedWork most = std::max(with_previous, with_upcoming_);
-  if (most == SharedWork::gbuffer) frame.sharing = {run_, input.as_lit().model_inputs};
-  if (most == SharedWork::lighting_pass) {
-    const auto place = static_cast<int>((index - input.first_frame) % frames_per_group);
-    frame.sharing = {run_, input.as_lit().model_inputs, place,
-                     follows && with_previous == SharedWork::lighting_pass && place > 0};
+  const auto place = static_cast<int>((index - input.first_frame) % frames_per_group);
+  const bool joins_previous = follows && with_previous == most && place > 0;
+  const bool may_relight = most != SharedWork::mesh_pass;
+  if (may_relight ? !follows || with_previous == SharedWork::none : !joins_previous) run_ = index;
+  if (most == SharedWork::gbuffer) {
+    frame.sharing = {run_, input.as_lit().model_inputs};
+  } else if (most != SharedWork::none) {
+    frame.sharing = {run_, input.as_lit().model_inputs, place, joins_previous, may_relight};
   }
   return frame;
 }

@@ -33,13 +33,20 @@ void RenderWorkers::begin(RunLog& log, std::size_t most_threads, std::size_t mos
 }
 
 void RenderWorkers::submit(Job job) {
-  if (!job.run || std::exchange(last_run_, job.run) != job.run) ++runs_submitted_;
+  job.starts_run = !job.run || std::exchange(last_run_, job.run) != job.run;
+  if (job.starts_run) ++runs_submitted_;
   if (threads_.size() < std::min(runs_submitted_, most_threads_))
     threads_.emplace_back([this, device = device_, spare = threads_.size() - 1] {
       serve_on_spare_display(device.get(), spare);
     });
   std::unique_lock lock(mutex_);
-  changed_.wait(lock, [&] { return closing_ || queue_.size() < most_queued_; });
+  // The rest of a run needs no more files in memory. There is room for a group of it for each thread, so that
+  // an idle thread can reach the next run.
+  changed_.wait(lock, [&] {
+    const auto starts = static_cast<std::size_t>(std::ranges::count(queue_, true, &Job::starts_run));
+    return closing_ || ((!job.starts_run || starts < most_queued_) &&
+                        queue_.size() - starts < most_threads_ * frames_per_group);
+  });
   if (!closing_) queue_.push_back(std::move(job));
   changed_.notify_all();
 }

@@ -19,8 +19,10 @@ class RenderWorkers {
   static constexpr std::size_t most_contexts = 4;
 
   struct Job {
-    std::optional<std::size_t> run;  // the jobs of one run stay with the thread that holds its G-buffer
+    std::optional<std::size_t>
+        run;  // the jobs of one run stay with the thread that holds its G-buffer or its group
     std::function<void(Renderer&)> draw;
+    bool starts_run = true;  // submit() sets it
   };
 
   /// `device` is as --device takes it.

@@ -29,7 +29,8 @@ std::size_t frames_that_fit(const Plan& plan) {
   return std::max<std::size_t>(budget_pixels / pixels, 1);
 }
 
-/// Whether enough frames that share no work are left to keep every context busy. A sample of them decides.
+/// Whether enough frames that share no G-buffer are left to keep every context busy. A sample of them
+/// decides.
 bool has_work_for_all(const Plan& plan, const std::vector<std::uint8_t>& finished, std::size_t contexts) {
   constexpr std::size_t frames_per_context = 8;
   constexpr std::size_t samples = 8;
@@ -43,7 +44,8 @@ bool has_work_for_all(const Plan& plan, const std::vector<std::uint8_t>& finishe
   if (frames.size() < frames_per_context * contexts) return false;
   FrameSequence sequence(plan);
   for (std::size_t sample = 0; sample < samples; ++sample) {
-    if (sequence.next(frames[(frames.size() - 1) * sample / (samples - 1)]).sharing) return false;
+    const PlannedFrame frame = sequence.next(frames[(frames.size() - 1) * sample / (samples - 1)]);
+    if (frame.sharing && frame.sharing->may_relight) return false;
   }
   return true;
 }

@@ -45,9 +45,21 @@ TEST_CASE("any other difference shares nothing") {
   CHECK(after_setting("uv_scale", 2) == SharedWork::none);
 }
 
-TEST_CASE("frames that cannot be relit share nothing, however alike they are") {
-  CHECK(after_setting("ks", 0.1, scene_with(R"({"shading_frequency": "gouraud"})")) == SharedWork::none);
-  CHECK(after_setting("ks", 0.1, scene_with(R"({"output": {"size": 4000}})")) == SharedWork::none);
+TEST_CASE("frames that cannot be relit share a pass over the meshes, if their lights are the same") {
+  for (const char* patch : {R"({"shading_frequency": "gouraud"})", R"({"output": {"size": 4000}})"}) {
+    CHECK(after_setting("ks", 0.1, scene_with(patch)) == SharedWork::mesh_pass);
+    CHECK(after_setting("lights.0.intensity", 2, scene_with(patch)) == SharedWork::none);
+  }
+}
+
+TEST_CASE("a frame of several tiles, or with glass, is drawn alone") {
+  World world;
+  world.materials.resize(1);
+  CHECK(suits_a_group(scene_with(), world, 0));
+  CHECK_FALSE(suits_a_group(scene_with(R"({"output": {"size": [4000, 10]}})"), world, 0));
+  CHECK(can_draw_in_a_group(scene_with(), world));
+  world.materials[0].glass = true;
+  CHECK_FALSE(can_draw_in_a_group(scene_with(), world));
 }
 
 TEST_CASE("a feature that has not opted in is drawn in full") {

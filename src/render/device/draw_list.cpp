@@ -197,11 +197,14 @@ DrawList prepare_draws(RenderDevice& device, const Frame& frame, const Lighting&
     const ResolvedMaterial& resolved = frame.world.materials[primitive.material];
     variant.inputs = (inputs | ((variant.features & feature_set(faded)) != 0 ? fading_inputs : 0)) &
                      inputs_given_by(resolved.values);
-    variant.features |= feature_if(tile.behind_glass && shader == Shader::collect, behind_glass);
+    variant.features |= feature_if(tile.behind_glass && shader == Shader::collect, behind_glass) |
+                        feature_if(frame.places() > 1, frame_group);
     variant.gbuffer_maps = gbuffer_maps;
     if (range.side == Side::front) variant.features &= ~feature_set(flip_back_faces);
     const auto [material, is_new] = list.materials.try_emplace(primitive.material);
     if (is_new) material->second = bind_material(device.resources, resolved, variant, frame.world.srgb);
+    if (is_new && frame.places() > 1)
+      material->second.rows = pack_by_place(frame.group, primitive.material, variant.inputs);
     variant.samplers = material->second.slots;
 
     const PlacedMesh& placed = frame.world.meshes[primitive.placed];

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "render/device/device_occlusion.hpp"
+#include "render/shader/packing.hpp"
 
 namespace headlight {
 
@@ -12,6 +13,9 @@ struct Frame {
   float unit;  // the length in the scene that is 1 in the shaders, which keeps any scale within floats
   FrameTimes& times;
   DeviceOcclusion& occlusion;
+  GroupWorlds group = {};  // if it stands for a group of frames, each of which has a picture in the target
+
+  [[nodiscard]] int places() const { return std::max(static_cast<int>(group.size()), 1); }
 };
 
 /// What the environment pass makes. Without an environment, the names are 0.

@@ -68,9 +68,9 @@ std::function<void(bool warm_up)> prepare_background(RenderDevice& device, const
       device.fill_viewport(tile.samples(), {}, warm_up);
     }
     if (warm_up) return;
-    if (program == nullptr)
+    for (int place = 0; place < frame.places() && program == nullptr; ++place)
       picture.clear_color(
-          0, frame.world.linear_light ? glm::vec4(0) : glm::vec4(background_color(frame.scene)) / 255.0F);
+          place, frame.world.linear_light ? glm::vec4(0) : glm::vec4(background_color(frame.scene)) / 255.0F);
     picture.clear_depth();
   };
 }

@@ -20,8 +20,8 @@ std::uint64_t counted_by(GLenum statistic, const std::function<void()>& commands
 void shade_pass(RenderDevice& device, const Frame& frame, const Lighting& lighting, const Tile& tile,
                 Target& picture, Invocations* counts) {
   device.upload(frame.times, [&] {
-    picture.reserve(tile.samples(), {static_cast<GLenum>(frame.world.linear_light ? GL_RGBA16F : GL_RGBA8)},
-                    true);
+    const GLenum format = frame.world.linear_light ? GL_RGBA16F : GL_RGBA8;
+    picture.reserve(tile.samples(), std::vector(frame.places(), format), true);
   });
   DrawList list = prepare_draws(device, frame, lighting, tile, Shader::shade);
   const auto draw_background = prepare_background(device, frame, lighting, tile, picture, list.states);

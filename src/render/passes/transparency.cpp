@@ -55,7 +55,7 @@ void TransparentPass::run(RenderDevice& device, const Frame& frame, const Lighti
   if (list.draws.empty()) return;
   const glm::ivec2 size = tile.samples();
   const std::size_t samples = static_cast<std::size_t>(size.x) * size.y;
-  device.upload(frame.times, [&] { reserve(samples, 2 * samples); });
+  device.upload(frame.times, [&] { reserve(samples, 2 * samples * frame.places()); });
   Program& composite = device.programs.get(lighting.shaders, {Shader::composite});
   list.states.push_back(
       lighting.state_with(composite, texture_state(picture.capacity(), frame.world.linear_light)));
@@ -87,7 +87,12 @@ void TransparentPass::run(RenderDevice& device, const Frame& frame, const Lighti
     lighting.use_with(composite);
     glDisable(GL_DEPTH_TEST);
     glTextureBarrier();  // each sample reads and writes only itself
-    device.fill_viewport(size, {picture.color(0)}, warm_up);
+    for (int place = 0; place < frame.places(); ++place) {
+      composite.set("u_place", static_cast<unsigned>(place));
+      picture.draw_into(place, 1);
+      device.fill_viewport(size, {picture.color(place)}, warm_up);
+    }
+    picture.draw_into(0, frame.places());
     return fragments;
   };
 

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "render/passes/geometry.hpp"
+#include "render/shader/packing.hpp"
 
 namespace headlight {
 namespace {
@@ -11,6 +12,9 @@ namespace {
 constexpr FeatureSet relightable_features =
     feature_set(Feature::vertex_colors, Feature::edges, Feature::alpha_mask, Feature::discards,
                 Feature::unlit_material, Feature::reflective);
+
+constexpr FeatureSet groupable_features =
+    relightable_features | feature_set(Feature::translucent, Feature::alpha_blend, Feature::opacity_in_alpha);
 
 /// Clears the values that a relight can change. Whether each was given is kept, since that can choose the
 /// shader.
@@ -63,10 +67,12 @@ std::vector<ResolvedMaterial> materials_of_objects(const Scene& scene) {
 }  // namespace
 
 SharedWork work_shared_by(const Scene& a, const Scene& b) {
-  if (a.camera != b.camera || !can_relight(a, materials_of_objects(a), 0)) return SharedWork::none;
+  if (a.camera != b.camera) return SharedWork::none;
+  const bool relit = can_relight(a, materials_of_objects(a), 0);
   std::array rest{a, b};
   for (Scene& scene : rest) for_each_material(scene, forget_relightable_values);
-  if (rest[0] == rest[1]) return SharedWork::lighting_pass;
+  if (rest[0] == rest[1]) return relit ? SharedWork::lighting_pass : SharedWork::mesh_pass;
+  if (!relit) return SharedWork::none;
   for (Scene& scene : rest) forget_lighting(scene);
   return rest[0] == rest[1] ? SharedWork::gbuffer : SharedWork::none;
 }
@@ -77,13 +83,12 @@ MapSet gbuffer_maps_for(std::span<const ResolvedMaterial> materials, InputSet in
   constexpr MapSet bumps = map_named("normal_map") | coat_normal;
   constexpr MapSet tangent = map_named("anisotropy_map");
   MapSet present = 0;
-  InputSet given = 0;
   for (const ResolvedMaterial& material : materials) {
     present |=
         material.map_set | (material.vertex_colors ? kd_map : 0) | (material.values.anisotropy ? tangent : 0);
-    given |= inputs_given_by(material.values);
   }
-  const bool has_own_coat_normal = (present & bumps) != 0 && (given & inputs & input_named("clearcoat")) != 0;
+  const bool has_own_coat_normal =
+      (present & bumps) != 0 && (lit_inputs_of(materials, inputs) & inputs & input_named("clearcoat")) != 0;
   return (present & factor_maps & maps_of(inputs | inputs_read_by(Reader::lighting))) |
          (has_own_coat_normal ? coat_normal : 0);
 }
@@ -106,6 +111,36 @@ bool can_relight(const Scene& scene, std::span<const ResolvedMaterial> materials
         scene.shading_frequency == Frequency::flat && (material.map_set & gbuffer_maps) != 0;
     return !maps_come_late && material.values.transmission.value == 0 &&
            (material_features(material, scene) & ~relightable_features) == 0;
+  });
+}
+
+InputSet lit_inputs_of(std::span<const ResolvedMaterial> materials, InputSet model_inputs) {
+  InputSet given = 0;
+  for (const ResolvedMaterial& material : materials) given |= inputs_given_by(material.values);
+  return given & (model_inputs | inputs_read_by(Reader::lighting));
+}
+
+bool suits_a_group(const Scene& scene, const World& world, InputSet model_inputs) {
+  // Each light is compiled once for each place, so with more a group takes longer to compile than it saves.
+  constexpr std::size_t most_lights = 4;
+  constexpr std::size_t most_material_rows = 6;  // with one light, four such materials fill the varyings
+  // A group's pictures then take at most 64 MB, and its fragment lists about twice that.
+  const std::int64_t most_samples = world.has_translucent_materials() ? 1024 * 1024 : 2048 * 2048;
+  const glm::ivec2 samples = frame_size(scene) * scene.output.antialias;
+  return std::int64_t{samples.x} * samples.y <= most_samples &&
+         std::max(samples.x, samples.y) <= tile_samples && enabled_lights(scene).size() <= most_lights &&
+         material_rows(lit_inputs_of(world.materials, model_inputs)) <= most_material_rows;
+}
+
+bool can_draw_in_a_group(const Scene& scene, const World& world) {
+  // Lit at the vertices, shadows, occlusion and maps need each term as a varying, and there is no room for a
+  // group's.
+  const bool at_vertices = scene.shading_frequency != Frequency::phong;
+  const bool shaded = scene.ambient_occlusion || std::ranges::any_of(enabled_lights(scene), &Light::shadow);
+  if (world.linear_light || (at_vertices && shaded)) return false;
+  return std::ranges::all_of(world.materials, [&](const ResolvedMaterial& material) {
+    return !(at_vertices && material.map_set != 0) &&
+           (material_features(material, scene) & ~groupable_features) == 0;
   });
 }
 

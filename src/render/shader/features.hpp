@@ -31,7 +31,7 @@ enum class Feature : std::uint8_t {
   ground,          // the background has a shadow on it
   sky,             // the background is the environment
   many_materials,  // a relight pass looks each sample's material up in a table
-  frame_group,     // a relight pass lights several frames
+  frame_group,     // the pass lights several frames
 };
 
 /// In the enumerators' order.
@@ -85,7 +85,7 @@ inline FeatureSet material_features(const ResolvedMaterial& material, const Scen
          feature_if(!material.is_solid(), discards);
 }
 
-/// How many frames one relight pass can light. Their materials fill the varyings that llvmpipe has.
+/// How many frames one pass can light. Their materials fill the varyings that llvmpipe has.
 constexpr int frames_per_group = 4;
 
 /// Those before `relight` draw meshes, and the rest make up their own vertices.

@@ -131,6 +131,15 @@ std::vector<glm::vec4> pack_material(const Material& material, InputSet inputs, 
   return rows;
 }
 
+std::vector<glm::vec4> pack_by_place(GroupWorlds worlds, std::size_t material, InputSet inputs) {
+  std::vector<glm::vec4> all;
+  for (const std::shared_ptr<const World>& world : worlds) {
+    const std::vector<glm::vec4> rows = pack_material(world->materials[material].values, inputs, world->srgb);
+    all.insert(all.end(), rows.begin(), rows.end());
+  }
+  return all;
+}
+
 std::vector<std::string> gbuffer_channels(MapSet maps) {
   std::vector<std::string> channels;
   for_each_row(maps, [&](std::size_t row) {

@@ -1,6 +1,8 @@
 // A scene's lights and materials, as the rows of numbers that shaders/rows.glsl reads.
 #pragma once
 
+#include <span>
+
 #include "render/shader/features.hpp"
 
 namespace headlight {
@@ -21,6 +23,12 @@ std::size_t material_rows(InputSet inputs);
 
 /// Each colour takes a row. Numbers fill the colours' spare fourth places, and then rows of their own.
 std::vector<glm::vec4> pack_material(const Material& material, InputSet inputs, bool srgb);
+
+/// The worlds of the frames that one pass lights, by their places in the group.
+using GroupWorlds = std::span<const std::shared_ptr<const World>>;
+
+/// The rows of each world's material of that index, one after the other.
+std::vector<glm::vec4> pack_by_place(GroupWorlds worlds, std::size_t material, InputSet inputs);
 
 /// The numbers of a Point that a G-buffer holds for these maps, as GLSL names them. Four go in a plane.
 std::vector<std::string> gbuffer_channels(MapSet maps);
