@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/error.hpp"
+#include "base/heap.hpp"
 #include "gl/context.hpp"
 #include "image/mipmap.hpp"
 #include "mesh/corners.hpp"
@@ -79,12 +80,15 @@ void upload_level(GLuint texture, int level, std::optional<int> cube_face, const
   }
 }
 
-GlTexture upload(std::span<const std::shared_ptr<const Texture>> faces, bool srgb) {
+GlTexture upload(std::span<const std::shared_ptr<const Texture>> faces, bool srgb, bool in_the_heap) {
   const glm::ivec2 size = faces[0]->size;
   const bool cube = faces.size() == 6;
   const GLenum eight_bit = srgb ? GL_SRGB8_ALPHA8 : GL_RGBA8;
   GlTexture texture(glCreateTextures, cube ? GL_TEXTURE_CUBE_MAP : GL_TEXTURE_2D);
   const auto levels = static_cast<GLsizei>(std::bit_width(static_cast<unsigned>(std::max(size.x, size.y))));
+  // A software driver takes the texture and its mipmaps from the heap, and would fault each page in on this
+  // thread.
+  if (in_the_heap) fault_in_heap(std::size_t{4} * size.x * size.y * faces.size() * 4 / 3);
   glTextureStorage2D(texture.name(), levels, faces[0]->radiance.empty() ? eight_bit : GL_RGBA32F, size.x,
                      size.y);
   for (std::size_t face = 0; face < faces.size(); ++face) {
@@ -136,7 +140,7 @@ GLuint ResourceCache::texture(std::span<const std::shared_ptr<const Texture>> fa
   for (const auto& face : faces) key.first.push_back(face.get());
   auto found = textures_.find(key);
   if (found == textures_.end()) {
-    Copy<GlTexture> copy{{faces.begin(), faces.end()}, upload(faces, srgb)};
+    Copy<GlTexture> copy{{faces.begin(), faces.end()}, upload(faces, srgb, borrows_)};
     require_no_gl_error();
     found = textures_.emplace(key, std::move(copy)).first;
   }
