@@ -37,8 +37,9 @@ def test_grid_shards_by_whole_sheets_and_a_gif_is_the_same_for_any_jobs(headligh
 
 
 def stop_midway(headlight, how):
-    process = subprocess.Popen(headlight.command(*LONG_JOB, "--timings", "first.json"), cwd=headlight.folder,
-                               stderr=subprocess.DEVNULL)
+    # Under nohup the program would inherit, and rightly keep, an ignored SIGHUP.
+    process = subprocess.Popen(["env", "--default-signal", *headlight.command(*LONG_JOB, "--timings", "first.json")],
+                               cwd=headlight.folder, stderr=subprocess.DEVNULL)
     while not (headlight.folder / "out" / "0004.png").exists():
         assert process.poll() is None
         time.sleep(0.0005)

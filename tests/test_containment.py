@@ -150,15 +150,32 @@ def test_one_helper_serves_many_files_and_its_death_costs_at_most_one(headlight)
     assert [frame["status"] for frame in headlight.json("t.json")["frames"]].count("ok") >= 299
 
 
+def stopped_while_reading(headlight, path, *arguments):
+    """A run that is stopped with `path` mapped. On a busy machine it may get past that unseen, and is started again."""
+    for _ in range(50):
+        process = subprocess.Popen(headlight.command(*arguments), cwd=headlight.folder, stderr=subprocess.PIPE,
+                                   text=True)
+        maps = Path(f"/proc/{process.pid}/maps")
+        while process.poll() is None and str(path) not in maps.read_text():
+            pass
+        process.send_signal(signal.SIGSTOP)
+        if process.returncode is None:
+            os.waitid(os.P_PID, process.pid, os.WSTOPPED | os.WEXITED | os.WNOWAIT)
+            if str(path) in maps.read_text():
+                return process
+        process.kill()
+        process.communicate()
+        (headlight.folder / path.with_suffix(".png")).unlink(missing_ok=True)
+    raise AssertionError(f"no run was seen reading {path}")
+
+
 @pytest.mark.parametrize("jobs", [1, 2, 3])
 def test_saving_over_an_input_fails_at_most_its_own_frame(headlight, jobs):
     content = b"v 0 0 0\nv 1 0 0\nv 0 1 0\n" + b"v 0.123456 0.123456 0.123456\n" * 1_000_000 + b"f 1 2 3\n"
     path = headlight.folder / headlight.write("a.obj", content)
-    process = subprocess.Popen(headlight.command("render", "cube", "a.obj", "torus", "--size", 8, "-j", jobs),
-                               cwd=headlight.folder, stderr=subprocess.PIPE, text=True)
-    while str(path) not in Path(f"/proc/{process.pid}/maps").read_text():
-        assert process.poll() is None
+    process = stopped_while_reading(headlight, path, "render", "cube", "a.obj", "torus", "--size", 8, "-j", jobs)
     os.truncate(path, 8)
+    process.send_signal(signal.SIGCONT)
     message = process.communicate()[1]
     assert process.returncode == 2 and "a.obj changed while it was being read" in message
     assert {"cube.png", "torus.png"} <= set(headlight.files()) and "a.png" not in headlight.files()
