@@ -114,6 +114,7 @@ def test_a_signal_ends_an_idle_server(server):
     assert server.process.wait(20) == -signal.SIGTERM
 
 
+@pytest.mark.measures
 def test_memory_is_flat(headlight, server):
     random = np.random.default_rng(1)
     sizes = []
