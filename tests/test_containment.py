@@ -173,7 +173,9 @@ def stopped_while_reading(headlight, path, *arguments):
 def test_saving_over_an_input_fails_at_most_its_own_frame(headlight, jobs):
     content = b"v 0 0 0\nv 1 0 0\nv 0 1 0\n" + b"v 0.123456 0.123456 0.123456\n" * 1_000_000 + b"f 1 2 3\n"
     path = headlight.folder / headlight.write("a.obj", content)
-    process = stopped_while_reading(headlight, path, "render", "cube", "a.obj", "torus", "--size", 8, "-j", jobs)
+    # With the model given, the file is not first searched for PBR materials. A cut then would only change the picture.
+    process = stopped_while_reading(headlight, path, "render", "cube", "a.obj", "torus", "--size", 8, "-j", jobs,
+                                    "-D", "lighting_model=phong")
     os.truncate(path, 8)
     process.send_signal(signal.SIGCONT)
     message = process.communicate()[1]
