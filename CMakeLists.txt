@@ -31,7 +31,7 @@ embed_files(embedded.cpp ${built_in} src/report/report.html font=${HEADLIGHT_FON
 set_source_files_properties(${PROJECT_BINARY_DIR}/embedded.cpp PROPERTIES OBJECT_DEPENDS ${studio_atlas})
 
 # What it takes to prefilter the studio, which the build does once. The program has the same objects.
-set(studio_sources base/heap base/threads image/image image/mipmap render/environment/prefilter render/environment/studio)
+set(studio_sources base/threads image/image image/mipmap render/environment/prefilter render/environment/studio)
 list(TRANSFORM studio_sources REPLACE ".+" "${PROJECT_SOURCE_DIR}/src/\\0.cpp")
 add_library(studio_objects OBJECT ${studio_sources})
 target_include_directories(studio_objects PUBLIC src)

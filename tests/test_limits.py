@@ -108,3 +108,14 @@ def test_a_decoder_that_runs_out_of_memory_is_stopped_within_a_second(headlight)
 def test_the_largest_image_takes_under_three_gigabytes(headlight):
     assert headlight.peak_megabytes("render", "torus", "--size", 16384, "-D", "output.antialias=1", "-j", 2) < 3000
     assert struct.unpack(">II", headlight.files()["torus.png"][16:24]) == (16384, 16384)
+
+
+@pytest.mark.measures
+def test_a_damaged_image_does_not_cost_the_size_that_it_claims(headlight):
+    def chunk(name, data):
+        return struct.pack(">I", len(data)) + name + data + struct.pack(">I", zlib.crc32(name + data))
+    header = png_claiming(16000, 16000)[:33]
+    headlight.write("a.png", header + chunk(b"IDAT", zlib.compress(bytes(100))) + chunk(b"IEND", b""))
+    headlight.write("a.mtl", "newmtl m\nmap_Kd a.png\n")
+    mesh = headlight.write("b.obj", "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nusemtl m\nf 1/1 2/1 3/1\n")
+    assert headlight.peak_megabytes("check", mesh) < 100  # its texels would take 1,000

@@ -4,9 +4,11 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <cstdlib>
 #include <fstream>
+
 #include "base/threads.hpp"
 
 namespace headlight {
@@ -48,23 +50,19 @@ void prepare_heap() {
 #endif
 }
 
-void fault_in(void* block, std::size_t bytes) {
-  constexpr std::size_t step = std::size_t{1} << 18;  // another thread's mmap waits for one of these
-  const auto start = reinterpret_cast<std::uintptr_t>(block);
-  for (std::uintptr_t at = (start + step - 1) / step * step; at + step <= start + bytes; at += step) {
-    // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    if (madvise(reinterpret_cast<void*>(at), step, MADV_POPULATE_WRITE) != 0) return;
-  }
-}
-
 void fault_in_heap(std::size_t bytes) {
+  constexpr std::size_t step = std::size_t{1} << 18;  // another thread's mmap waits for one of these
   void* block = std::malloc(bytes);
-  const auto start = reinterpret_cast<std::uintptr_t>(block);
+  const std::uintptr_t start = reinterpret_cast<std::uintptr_t>(block) / step * step + step;
   std::free(block);
-  // It changes no contents, so it does no harm if the block is in use again.
-  parallel_ranges(bytes, std::size_t{4} << 20, [start](std::size_t first, std::size_t end) {
-    fault_in(reinterpret_cast<void*>(start + first), end - first);  // NOLINT(performance-no-int-to-ptr)
-  });
+  parallel_ranges(
+      std::max(bytes / step, std::size_t{1}) - 1, 16, [start](std::size_t first, std::size_t end) {
+        for (std::size_t piece = first; piece < end; ++piece) {
+          // It changes no contents, so it does no harm if the block is in use again.
+          // NOLINTNEXTLINE(performance-no-int-to-ptr)
+          if (madvise(reinterpret_cast<void*>(start + piece * step), step, MADV_POPULATE_WRITE) != 0) return;
+        }
+      });
 }
 
 }  // namespace headlight

@@ -9,9 +9,6 @@ namespace headlight {
 /// of its time faulting in the driver's buffers; docs/performance.md has the gain. Call it first of all.
 void prepare_heap();
 
-/// Maps the pages of a large block at once, which is cheaper than a fault for each.
-void fault_in(void* block, std::size_t bytes);
-
 /// Maps the pages that the next `bytes` of allocations will get, on whichever cores are idle.
 void fault_in_heap(std::size_t bytes);
 

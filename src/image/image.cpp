@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
-#include "base/heap.hpp"
 
 namespace headlight {
 namespace {
@@ -67,7 +66,6 @@ Image::Image(glm::ivec2 size, int channels)
       channels_(channels),
       bytes_(static_cast<std::uint8_t*>(std::malloc(row_bytes() * size.y))) {
   if (!bytes_) throw std::bad_alloc();
-  fault_in(bytes_.get(), row_bytes() * size.y);
 }
 
 Image::Image(glm::ivec2 size, int channels, Rgba color) : Image(size, channels) { fill({0, 0}, size, color); }
