@@ -11,6 +11,7 @@ from support.mesh_files import obj
 from support.program import centre
 
 SQUARE = "mtllib a.mtl\nusemtl m\nv -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nvt 0 0\nf 1/1 2/1 3/1 4/1\n"
+FLAT_MODEL = "Terms shade(Surface s, Light l) { return Terms(vec3(0), s.kd * l.diffuse, vec3(0)); }\n"
 
 
 class Server:
@@ -125,6 +126,33 @@ def test_memory_is_flat(headlight, server):
                    "-D", "lighting_model=" + random.choice(["phong", "lambert"]), "--layers", "depth", "-o", "a.npy")
         sizes.append(server.megabytes())
     assert sizes[-1] - sizes[200] < 3
+
+
+@pytest.fixture
+def no_shader_cache(monkeypatch):
+    """A shader that comes from the driver's cache takes far less memory than one that is compiled."""
+    monkeypatch.setenv("MESA_SHADER_CACHE_DISABLE", "true")
+
+
+@pytest.mark.measures
+def test_memory_is_flat_while_every_request_brings_a_new_shader(no_shader_cache, headlight, server):
+    sizes = []
+    for step in range(60):
+        headlight.write("m.glsl", FLAT_MODEL + f"// {step}")
+        server.ask("render", "cube", "--size", 8, "-D", "lighting_model=m.glsl")
+        sizes.append(server.megabytes())
+    assert sizes[-1] - sizes[35] < 5
+
+
+def test_a_dropped_shader_is_compiled_again(headlight, server):
+    shadowed = ["render", "knot", "--size", 32, "-D", "lights.0.shadow=true"]
+    headlight.run(*shadowed, "-o", "alone.png")
+    for step in range(31):
+        headlight.write("m.glsl", FLAT_MODEL + f"// {step}")
+        server.ask("render", "cube", "--size", 8, "-D", "lighting_model=m.glsl")
+        if step % 30 == 0:
+            server.ask(*shadowed, "-o", "served.png")
+            assert (headlight.folder / "served.png").read_bytes() == (headlight.folder / "alone.png").read_bytes()
 
 
 def test_a_name_that_now_leads_to_another_file_is_noticed(headlight, server):

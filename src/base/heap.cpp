@@ -65,4 +65,10 @@ void fault_in_heap(std::size_t bytes) {
       });
 }
 
+void release_free_heap() {
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
+}
+
 }  // namespace headlight

@@ -12,4 +12,7 @@ void prepare_heap();
 /// Maps the pages that the next `bytes` of allocations will get, on whichever cores are idle.
 void fault_in_heap(std::size_t bytes);
 
+/// Gives the heap's free pages back to the system.
+void release_free_heap();
+
 }  // namespace headlight

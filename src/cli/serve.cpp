@@ -6,9 +6,11 @@
 #include <cstdio>
 
 #include "base/cpus.hpp"
+#include "base/heap.hpp"
 #include "base/input_file.hpp"
 #include "base/interrupt.hpp"
 #include "base/output_file.hpp"
+#include "base/stopwatch.hpp"
 #include "base/text.hpp"
 #include "base/threads.hpp"
 #include "cli/arguments.hpp"
@@ -92,6 +94,7 @@ ExitStatus serve(const Arguments& arguments) {
   Channel channel;
   Session session;
   take_committed_files();
+  Stopwatch since_release;
   while (interrupting_signal() == 0) {
     const std::optional<std::string> line = channel.next_line();
     if (!line) break;
@@ -99,6 +102,11 @@ ExitStatus serve(const Arguments& arguments) {
     const std::string messages = capture_messages([&] { status = carry_out(*line, session); });
     release_interrupts();
     channel.answer(answer_line(exit_code(status), take_committed_files(), messages, Channel::take_output()));
+    // Not after every request, since a quick loop would spend its time mapping the same pages again.
+    if (since_release.ms() > 1000) {
+      release_free_heap();
+      since_release = {};
+    }
   }
   return ExitStatus::done;
 }

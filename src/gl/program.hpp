@@ -1,6 +1,7 @@
 // A linked shader program, and its uniforms by name.
 #pragma once
 
+#include <atomic>
 #include <span>
 #include <string>
 #include <unordered_map>
@@ -28,6 +29,9 @@ class Program {
 
   void use() const;
 
+  /// Unlike its address and its OpenGL name, this is never given to a later program.
+  [[nodiscard]] std::size_t serial() const { return serial_; }
+
   /// -1, which OpenGL ignores, if the program has no use for it.
   [[nodiscard]] GLint find_uniform(const std::string& name) const {
     return glGetUniformLocation(name_, name.c_str());
@@ -48,6 +52,8 @@ class Program {
  private:
   GLint location(const char* uniform);
 
+  static inline std::atomic<std::size_t> made_ = 0;
+  std::size_t serial_ = ++made_;
   GLuint name_;
   GlBuffer table_rows_;
   GlTexture table_;

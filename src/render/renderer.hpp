@@ -36,7 +36,8 @@ class Renderer {
   /// The time spent compiling since the last call.
   double take_compile_ms() { return std::exchange(device_.programs.compile_ms, 0); }
 
-  [[nodiscard]] std::size_t programs() const { return device_.programs.size(); }
+  /// Keeps a long-lived renderer's memory flat. Call it after finish().
+  void drop_stale_programs() { device_.drop_stale_programs(); }
 
  private:
   void draw(const Scene& given, const Assets& assets, const RenderOptions& options, const Result& result);

@@ -6,10 +6,6 @@
 namespace headlight {
 namespace {
 
-/// Past this many shader programs, a thread starts afresh after its plan, so that a server's memory stays
-/// bounded.
-constexpr std::size_t most_programs = 96;
-
 /// The variable lets tests take the GPU's path on a machine that has none.
 Workarounds workarounds_for(const DeviceInfo& device) {
   return {device.software && std::getenv("HEADLIGHT_TREAT_AS_GPU") == nullptr};
@@ -103,7 +99,7 @@ void RenderWorkers::serve_on_spare_display(const Device& device, std::size_t spa
 }
 
 void RenderWorkers::serve(const DeviceInfo& device, std::size_t number) {
-  std::optional<Renderer> renderer(workarounds_for(device));
+  Renderer renderer(workarounds_for(device));
   std::optional<std::size_t> own_run;
   bool busy = false;
   const auto may_take = [&](const Job& job) {
@@ -130,14 +126,14 @@ void RenderWorkers::serve(const DeviceInfo& device, std::size_t number) {
     lock.unlock();
     const bool is_last = !job.draw;
     if (is_last) {
-      renderer->finish();
-      log_->add_setup("compile", renderer->take_compile_ms());
-      if (renderer->programs() > most_programs) renderer.emplace(workarounds_for(device));
+      renderer.finish();
+      log_->add_setup("compile", renderer.take_compile_ms());
+      renderer.drop_stale_programs();
     } else if (!log_->stopping()) {
-      job.draw(*renderer);
+      job.draw(renderer);
     }
     job = {};  // which may free a large mesh, so the lock is not held yet
-    if (!own_run) renderer->drop_unused();
+    if (!own_run) renderer.drop_unused();
     lock.lock();
     if (!is_last) continue;
     busy = false;

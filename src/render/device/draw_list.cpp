@@ -147,7 +147,7 @@ DrawUniforms uniforms_for(const Frame& frame, const Primitive& primitive, Shader
 std::uint64_t DrawList::hash() const {
   Hash hash;
   for (const Draw& draw : draws) {
-    hash.add_value(draw.program)
+    hash.add_value(draw.program->serial())
         .add_value(draw.vertex_array)
         .add_value(draw.uniforms)
         .add_value(draw.placed->to_world);

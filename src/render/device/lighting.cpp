@@ -99,7 +99,7 @@ void Lighting::use_with(Program& program) const {
 
 DrawState Lighting::state_with(const Program& program, DrawState more) const {
   return Hash()
-      .add_value(&program)
+      .add_value(program.serial())
       .add_value(environment_.state)
       .add_value(behind.state)
       .add_value(occlusion_state_)

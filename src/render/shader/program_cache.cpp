@@ -1,5 +1,6 @@
 #include "render/shader/program_cache.hpp"
 
+#include <algorithm>
 #include "base/error.hpp"
 #include "base/hash.hpp"
 #include "base/stopwatch.hpp"
@@ -11,7 +12,8 @@ Program& ProgramCache::get(const FrameShaders& frame, const ShaderVariant& varia
   const std::array key{frame.hash,       static_cast<std::uint64_t>(variant.shader),
                        variant.features, variant.inputs,
                        variant.maps,     variant.gbuffer_maps};
-  std::unique_ptr<Program>& program = programs_[Hash().add_value(key).add_value(variant.samplers).value()];
+  auto& [program, last_use] = programs_[Hash().add_value(key).add_value(variant.samplers).value()];
+  last_use = ++uses_;
   if (program) return *program;
 
   const Stopwatch watch;
@@ -26,6 +28,19 @@ Program& ProgramCache::get(const FrameShaders& frame, const ShaderVariant& varia
   if (program->find_uniform("u_vertex_table") >= 0) program->add_table(row_arrays::end, vertex_table_unit);
   compile_ms += watch.ms();
   return *program;
+}
+
+bool ProgramCache::drop_stale() {
+  constexpr std::size_t most_programs = 24;  // llvmpipe keeps one or two megabytes for each
+  const std::size_t before = programs_.size();
+  while (programs_.size() > most_programs) {
+    const auto oldest =
+        std::ranges::min_element(programs_, {}, [](const auto& entry) { return entry.second.last_use; });
+    if (oldest->second.last_use > uses_at_last_drop_) break;
+    programs_.erase(oldest);
+  }
+  uses_at_last_drop_ = uses_;
+  return programs_.size() < before;
 }
 
 }  // namespace headlight

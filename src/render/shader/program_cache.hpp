@@ -14,14 +14,23 @@ class ProgramCache {
 
   Program& get(const FrameShaders& frame, const ShaderVariant& variant);
 
+  /// Deletes the programs that have gone unused longest, past a limit. Those that were used since the last
+  /// call all stay. Nothing may be holding a program. Returns whether any went.
+  bool drop_stale();
+
   /// Time spent compiling so far.
   double compile_ms = 0;
 
-  [[nodiscard]] std::size_t size() const { return programs_.size(); }
-
  private:
+  struct Entry {
+    std::unique_ptr<Program> program;
+    std::size_t last_use = 0;  // counted in calls of get()
+  };
+
   std::string device_macros_;
-  std::unordered_map<std::uint64_t, std::unique_ptr<Program>> programs_;
+  std::unordered_map<std::uint64_t, Entry> programs_;
+  std::size_t uses_ = 0;
+  std::size_t uses_at_last_drop_ = 0;
 };
 
 }  // namespace headlight
