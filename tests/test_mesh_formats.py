@@ -175,3 +175,11 @@ def test_an_inlay_that_comes_first_is_seen_however_many_faces_lie_in_its_plane(h
     faces = np.vstack([quads[:, [[0, 1, 2], [0, 2, 3]]].reshape(-1, 3) + 8 * index for index in range(len(boxes))])
     mesh = headlight.write("inlay.obj", mesh_files.obj(vertices, faces))
     assert (headlight.draw(head_on({"mesh": mesh}, height=15, size=64, lighting_model="unlit")) == [255, 0, 0]).all()
+
+
+def test_a_dropped_face_does_not_leave_its_colour_on_a_vertex(headlight):
+    start = "OFF\n4 2 0\n0 0 0\n1 0 0\n0 1 0\nnan 0 0\n"
+    dropped, kept = "3 0 1 3 255 0 0\n", "3 0 1 2\n"
+    draw_each(headlight, [headlight.write("a.off", start + dropped + kept),
+                          headlight.write("b.off", start + kept + dropped)])
+    assert headlight.image("out/a.png").any() and (headlight.image("out/a.png") == headlight.image("out/b.png")).all()

@@ -35,7 +35,7 @@ void keep_elements(RawMesh& mesh, const Keeps& keeps) {
       mesh.faces.corners.push_back(corner);
       for_each_attribute(
           [&](std::vector<Index>& to, const std::vector<Index>& from) {
-            if (at < from.size()) to.push_back(from[at]);
+            if (!from.empty()) to.push_back(at < from.size() ? from[at] : no_index);
           },
           mesh.indexed, indexed);
     }
