@@ -20,10 +20,10 @@ void Faces::append(const Faces& more) {
   corners.insert(corners.end(), more.corners.begin(), more.corners.end());
 }
 
-void RawMesh::color_last_face(const glm::vec4& color, std::size_t size) {
-  indexed.colors.resize(faces.corners.size() - size, no_index);
+void RawMesh::color_face(std::size_t face, const glm::vec4& color) {
+  indexed.colors.resize(faces.start(face), no_index);
   if (vertices.colors.empty() || vertices.colors.back() != color) vertices.colors.push_back(color);
-  indexed.colors.resize(faces.corners.size(), static_cast<Index>(vertices.colors.size() - 1));
+  indexed.colors.resize(faces.start(face + 1), static_cast<Index>(vertices.colors.size() - 1));
 }
 
 void RawMesh::rescale_byte_colors() {

@@ -55,7 +55,9 @@ struct Faces {
   void list_triangles(std::size_t corner_count);
 };
 
-/// For each attribute that a file indexes apart from the positions: one index a corner, or no_index.
+/// For each attribute that a file indexes apart from the positions: one index a corner, or no_index. A list
+/// may stop short, and the later corners then have no_index. An empty one means that there is a value a
+/// vertex.
 struct CornerIndices {
   std::vector<Index> normals, uv, uv2, colors, tangents;
 };
@@ -112,8 +114,8 @@ struct RawMesh : RawSurface {
   }
   void add_position(const glm::dvec3& position) { vertices.positions.push_back(from_origin(position)); }
 
-  /// Gives the face just added one colour. Faces that get none keep no_index.
-  void color_last_face(const glm::vec4& color, std::size_t size);
+  /// Gives a face one colour. Call it in the order of the faces. Those that are passed over have none.
+  void color_face(std::size_t face, const glm::vec4& color);
 
   /// For formats whose colours run to 1, since some writers count to 255 all the same.
   void rescale_byte_colors();

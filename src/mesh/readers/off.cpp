@@ -164,7 +164,7 @@ RawMesh read_body(const Values& values, const Dialect& dialect, const MeshFile& 
       continue;
     }
     mesh.faces.close_face(corner_count);
-    if (tail.count >= 3 && !dialect.color) mesh.color_last_face(tail.color(tail.count), corner_count);
+    if (tail.count >= 3 && !dialect.color) mesh.color_face(mesh.faces.count() - 1, tail.color(tail.count));
     is_decimal.resize(mesh.vertices.colors.size(), tail.first_decimal < 3);
   }
   scale_colors(mesh, is_decimal);

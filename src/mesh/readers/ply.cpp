@@ -251,7 +251,7 @@ class ElementReader {
     const std::size_t size = mesh_.faces.corners.size() - first_corner_;
     if (size < 3) return mesh_.faces.corners.resize(first_corner_);
     mesh_.faces.close_face(size);
-    if (face_colors_) mesh_.color_last_face(color(), size);
+    if (face_colors_) mesh_.color_face(mesh_.faces.count() - 1, color());
     for (std::size_t i = 0; has_[corner_uv] && i < size; ++i) {
       const bool given = 2 * i + 1 < uv_list_.size();
       mesh_.indexed.uv.push_back(given ? static_cast<Index>(mesh_.vertices.uv.size()) : no_index);

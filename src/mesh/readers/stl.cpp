@@ -99,11 +99,7 @@ void read_facet_colors(const MeshFile& file, std::size_t count, RawMesh& mesh) {
     const glm::vec3 color = has_own ? glm::vec3(bits & 31, bits >> 5 & 31, bits >> 10 & 31) / 31.0F
                                     : glm::vec3(byte(0), byte(1), byte(2));
     mesh.colors_encoded = true;
-    const glm::vec4 rgba(red_lowest ? color : glm::vec3(color.b, color.g, color.r), 1);
-    if (mesh.vertices.colors.empty() || mesh.vertices.colors.back() != rgba)
-      mesh.vertices.colors.push_back(rgba);
-    mesh.indexed.colors.resize(3 * count, no_index);
-    std::fill_n(&mesh.indexed.colors[3 * facet], 3, static_cast<Index>(mesh.vertices.colors.size() - 1));
+    mesh.color_face(facet, glm::vec4(red_lowest ? color : glm::vec3(color.b, color.g, color.r), 1));
   }
 }
 
