@@ -113,25 +113,22 @@ std::vector<AssimpNode> copy_nodes(const aiNode& root) {
   return nodes;
 }
 
-template <class Key>
-AssimpKeys copy_keys(const Key* first, unsigned count, double ticks_a_second) {
-  AssimpKeys keys;
-  for (const Key& key : std::span(first, count)) {
-    keys.seconds.push_back(key.mTime / ticks_a_second);
-    keys.values.insert(keys.values.end(), {key.mValue.x, key.mValue.y, key.mValue.z});
-    if constexpr (std::is_same_v<Key, aiQuatKey>) keys.values.push_back(key.mValue.w);
-  }
-  return keys;
-}
-
 AssimpClip copy_clip(const aiAnimation& source) {
-  const double rate = source.mTicksPerSecond > 0 ? source.mTicksPerSecond : 25;
+  const double ticks_a_second = source.mTicksPerSecond > 0 ? source.mTicksPerSecond : 25;
   AssimpClip clip{source.mName.C_Str(), {}, static_cast<std::uint8_t>(source.mNumMorphMeshChannels > 0)};
-  for (const aiNodeAnim* channel : std::span(source.mChannels, source.mNumChannels)) {
-    clip.channels.push_back({channel->mNodeName.C_Str(),
-                             copy_keys(channel->mPositionKeys, channel->mNumPositionKeys, rate),
-                             copy_keys(channel->mRotationKeys, channel->mNumRotationKeys, rate),
-                             copy_keys(channel->mScalingKeys, channel->mNumScalingKeys, rate)});
+  for (const aiNodeAnim* node : std::span(source.mChannels, source.mNumChannels)) {
+    const auto add_channel = [&]<class Key>(Channel::Path path, const Key* keys, unsigned count) {
+      AssimpChannel channel{node->mNodeName.C_Str(), path};
+      for (const Key& key : std::span(keys, count)) {
+        channel.seconds.push_back(key.mTime / ticks_a_second);
+        channel.values.insert(channel.values.end(), {key.mValue.x, key.mValue.y, key.mValue.z});
+        if constexpr (std::is_same_v<Key, aiQuatKey>) channel.values.push_back(key.mValue.w);
+      }
+      clip.channels.push_back(std::move(channel));
+    };
+    add_channel(Channel::Path::translation, node->mPositionKeys, node->mNumPositionKeys);
+    add_channel(Channel::Path::rotation, node->mRotationKeys, node->mNumRotationKeys);
+    add_channel(Channel::Path::scale, node->mScalingKeys, node->mNumScalingKeys);
   }
   return clip;
 }

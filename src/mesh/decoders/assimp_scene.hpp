@@ -2,6 +2,7 @@
 #pragma once
 
 #include "mesh/raw_mesh.hpp"
+#include "mesh/rig.hpp"
 
 namespace headlight {
 
@@ -53,16 +54,13 @@ struct AssimpNode {
   auto members() { return std::tie(name, parent, transform, meshes, visible); }
 };
 
-struct AssimpKeys {
-  std::vector<double> seconds;
-  std::vector<double> values;
-  auto members() { return std::tie(seconds, values); }
-};
-
+/// The keys of a node's translation, rotation or scale.
 struct AssimpChannel {
   std::string node;
-  AssimpKeys translations, rotations, scales;
-  auto members() { return std::tie(node, translations, rotations, scales); }
+  Channel::Path path = Channel::Path::translation;
+  std::vector<double> seconds = {};
+  std::vector<double> values = {};
+  auto members() { return std::tie(node, path, seconds, values); }
 };
 
 struct AssimpClip {

@@ -62,19 +62,13 @@ Clip read_clip(const AssimpClip& source, const NodesByName& nodes, const MeshFil
   Clip clip{source.name};
   clip.moves_more = source.morphs != 0;
   double start = std::numeric_limits<double>::infinity();
-  for (const AssimpChannel& channel : source.channels) {
-    const auto node = nodes.find(channel.node);
-    for (const auto& [keys, path] : {std::pair{&channel.translations, Channel::Path::translation},
-                                     {&channel.rotations, Channel::Path::rotation},
-                                     {&channel.scales, Channel::Path::scale}}) {
-      const std::vector<double>& times = keys->seconds;
-      if (node == nodes.end() || times.empty()) continue;
-      if (keys->values.size() != times.size() * (path == Channel::Path::rotation ? 4 : 3) ||
-          !are_rising(times))
-        return {clip.name, 0, {}, file.path + ": an animation's times do not rise"};
-      clip.channels.push_back({node->second, path, Channel::Interpolation::linear, times, keys->values});
-      if (times.size() > 1) start = std::min(start, times[0]);
-    }
+  for (const auto& [node_name, path, times, values] : source.channels) {
+    const auto node = nodes.find(node_name);
+    if (node == nodes.end() || times.empty()) continue;
+    if (values.size() != times.size() * (path == Channel::Path::rotation ? 4 : 3) || !are_rising(times))
+      return {clip.name, 0, {}, file.path + ": an animation's times do not rise"};
+    clip.channels.push_back({node->second, path, Channel::Interpolation::linear, times, values});
+    if (times.size() > 1) start = std::min(start, times[0]);
   }
   // A clip may be cut from the middle of a longer timeline.
   for (Channel& channel : clip.channels) {
