@@ -48,6 +48,11 @@ class GltfFile {
 
   [[nodiscard]] Numbers accessor(const JsonView& index) const;
 
+  /// Has no elements if `index` is absent.
+  [[nodiscard]] Numbers optional_accessor(const JsonView& index) const {
+    return index ? accessor(index) : Numbers();
+  }
+
   /// How many elements an accessor declares, unless its buffer view plainly cannot hold them.
   [[nodiscard]] std::size_t element_count(const JsonView& accessor_index) const;
 

@@ -58,7 +58,7 @@ void read_deformation(const GltfFile& gltf, const JsonView& primitive, Attribute
   const std::size_t count = mesh.vertices.positions.size();
   for (const JsonView& target : primitive["targets"].items()) {
     const auto changes = [&](std::string_view name) {
-      const Numbers numbers = target[name] ? gltf.accessor(target[name]) : Numbers();
+      const Numbers numbers = gltf.optional_accessor(target[name]);
       if (target[name] && numbers.count() < count) gltf.fail("a morph target does not match its primitive");
       return vectors<glm::vec3>(numbers, count);
     };

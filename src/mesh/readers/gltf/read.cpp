@@ -81,12 +81,9 @@ class SceneReader {
   /// EXT_mesh_gpu_instancing's transforms, or else just one.
   [[nodiscard]] std::vector<glm::dmat4> copies_of(const JsonView& node) const {
     const JsonView attributes = node.extension("EXT_mesh_gpu_instancing")["attributes"];
-    const auto list = [&](const char* name) {
-      return attributes[name] ? gltf_.accessor(attributes[name]) : Numbers();
-    };
-    const Numbers moves = list("TRANSLATION");
-    const Numbers turns = list("ROTATION");
-    const Numbers scales = list("SCALE");
+    const Numbers moves = gltf_.optional_accessor(attributes["TRANSLATION"]);
+    const Numbers turns = gltf_.optional_accessor(attributes["ROTATION"]);
+    const Numbers scales = gltf_.optional_accessor(attributes["SCALE"]);
     std::vector<glm::dmat4> copies(std::max({moves.count(), turns.count(), scales.count(), std::size_t{1}}));
     for (std::size_t i = 0; i < copies.size(); ++i) {
       Node copy;

@@ -1,10 +1,9 @@
 // glTF's nodes, skins, animations and cameras, with KHR_node_visibility and KHR_lights_punctual.
 #include <algorithm>
 #include <glm/gtc/type_ptr.hpp>
+#include <numbers>
 #include <utility>
 
-#include <numbers>
-#include "base/text.hpp"
 #include "mesh/readers/gltf/gltf_file.hpp"
 
 namespace headlight {
@@ -49,8 +48,7 @@ void hide_other_scenes(const GltfFile& gltf, std::vector<Node>& nodes) {
 }
 
 std::vector<Joint> read_skin(const GltfFile& gltf, const JsonView& skin, std::size_t node_count) {
-  const JsonView accessor = skin["inverseBindMatrices"];
-  const Numbers matrices = accessor ? gltf.accessor(accessor) : Numbers();
+  const Numbers matrices = gltf.optional_accessor(skin["inverseBindMatrices"]);
   std::vector<Joint> joints;
   for (const JsonView& node : skin["joints"].items()) {
     const bool bound = matrices.width == 16 && joints.size() < matrices.count();
