@@ -82,8 +82,8 @@ std::string unpack_meshopt(const GltfFile& gltf, const JsonView& packed);
 Attributes unpack_draco(const GltfFile& gltf, const JsonView& primitive,
                         const std::vector<std::string>& names);
 
-/// What reading and placing the meshes of these nodes would build, from the declared counts alone.
-GeometryCount count_geometry(const GltfFile& gltf, const std::vector<JsonView>& nodes);
+/// What reading and placing the meshes of the file's nodes would build, from the declared counts alone.
+GeometryCount count_geometry(const GltfFile& gltf);
 
 /// Fills in the asset's materials, and returns each one's sets.
 std::vector<UvSets> read_materials(const GltfFile& gltf, RawAsset& asset);

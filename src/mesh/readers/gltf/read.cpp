@@ -12,15 +12,12 @@ class SceneReader {
       : gltf_(gltf), uv_sets_(std::move(uv_sets)), asset_(asset) {}
 
   void read() {
-    const std::vector<JsonView> nodes = gltf_.json["nodes"].items();
-    std::vector<JsonView> with_meshes;
-    std::copy_if(nodes.begin(), nodes.end(), std::back_inserter(with_meshes),
-                 [](const JsonView& node) { return static_cast<bool>(node["mesh"]); });
-    require_within_limits(count_geometry(gltf_, with_meshes), gltf_.file.path);
+    require_within_limits(count_geometry(gltf_), gltf_.file.path);
     asset_.rig = read_rig(gltf_);
     for (const JsonView& variant : gltf_.json.extension("KHR_materials_variants")["variants"].items())
       asset_.variants.push_back({std::string(variant["name"].text())});
     asset_.placements.emplace();
+    const std::vector<JsonView> nodes = gltf_.json["nodes"].items();
     std::vector<Index> groups(nodes.size());
     for (std::size_t node = 0; node < nodes.size(); ++node) {
       if (!nodes[node]["mesh"]) continue;
