@@ -13,7 +13,6 @@ namespace {
 
 /// A material and the statements whose meaning depends on the others.
 struct Draft {
-  std::string name;
   Material material;
   std::optional<double> dissolve;
   std::optional<double> transparency;
@@ -114,7 +113,6 @@ Material finished(Draft draft) {
   }
   if (!material.ks) material.ks.set(grey(material.ks_map ? 1 : 0));
   if (!draft.highlights) material.ks.set(grey(0));
-  material.name = draft.name;
   drop_redundant_opacity_map(material);
   return material;
 }
@@ -150,19 +148,18 @@ std::vector<Companions::Found> find_libraries(const MeshFile& obj, std::string_v
 
 }  // namespace
 
-std::vector<std::pair<std::string, Material>> read_mtl(const MeshFile& library) {
+std::vector<Material> read_mtl(const MeshFile& library) {
   std::vector<Draft> drafts;
   for (Scanner scanner(library.bytes, library.path); scanner.find_word(); scanner.next_line()) {
     const std::string keyword = lower_case(scanner.word());
     if (keyword == "newmtl") {
-      drafts.emplace_back().name = scanner.name();
+      drafts.emplace_back().material.name = scanner.name();
     } else if (!drafts.empty()) {
       read_statement(scanner, keyword, library, drafts.back());
     }
   }
-  std::vector<std::pair<std::string, Material>> materials;
-  materials.reserve(drafts.size());
-  for (const Draft& draft : drafts) materials.emplace_back(draft.name, finished(draft));
+  std::vector<Material> materials(drafts.size());
+  std::ranges::transform(drafts, materials.begin(), finished);
   return materials;
 }
 
@@ -172,7 +169,7 @@ bool obj_has_pbr_materials(const MeshFile& file) {
   for (const std::string_view statement : library_statements(head)) {
     for (const Companions::Found& library : find_libraries(head, statement)) {
       if (library.path.empty()) continue;
-      const auto& text = file.companions.read(library.path);
+      const std::string text = file.companions.read(library.path);
       for (Scanner scanner(text, library.path); scanner.find_word(); scanner.next_line()) {
         const std::string keyword = lower_case(scanner.word());
         // Pr alone does not count, since some exporters add it to a classic material.
@@ -191,8 +188,8 @@ MaterialIndices read_material_libraries(const MeshFile& obj, RawAsset& asset) {
       if (path.empty())
         asset.warnings.push_back(fmt::format("{}: drawn without a material library: {}", obj.path, problem));
       if (path.empty() || !already_read.insert(identify_file(path)).second) continue;
-      for (auto& [name, material] : read_mtl({path, obj.companions.read(path), obj.companions})) {
-        if (indices.emplace(name, asset.materials.size()).second)
+      for (Material& material : read_mtl({path, obj.companions.read(path), obj.companions})) {
+        if (indices.emplace(material.name, asset.materials.size()).second)
           asset.materials.push_back(std::move(material));
       }
     }

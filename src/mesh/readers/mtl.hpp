@@ -13,6 +13,6 @@ using MaterialIndices = std::map<std::string, int, std::less<>>;
 MaterialIndices read_material_libraries(const MeshFile& obj, RawAsset& asset);
 
 /// The materials of one library, in order.
-std::vector<std::pair<std::string, Material>> read_mtl(const MeshFile& library);
+std::vector<Material> read_mtl(const MeshFile& library);
 
 }  // namespace headlight
