@@ -46,8 +46,13 @@ void keep_elements(RawMesh& mesh, const Keeps& keeps) {
   for (SmoothingRun& run : mesh.smoothing) run.first = kept_before[run.first];
 }
 
-/// The value that `share` of the others lie below.
-float quantile(std::vector<float>& values, double share) {
+/// The value that `share` of the points' measures lie below, judged by a sample of them.
+template <class Measure>
+float quantile(const std::vector<glm::vec3>& points, double share, const Measure& measure) {
+  constexpr std::size_t sample_size = 4096;
+  std::vector<float> values;
+  for (std::size_t i = 0; i < points.size(); i += points.size() / sample_size + 1)
+    values.push_back(measure(points[i]));
   const auto place =
       values.begin() + static_cast<std::ptrdiff_t>(share * static_cast<double>(values.size() - 1));
   std::nth_element(values.begin(), place, values.end());
@@ -126,25 +131,15 @@ bool drop_stray_slivers(RawMesh& mesh, const std::vector<Index>& sites) {
   return true;
 }
 
-// A stray is over three times as far from the median point as 98% of the points are. A sample finds both.
+// A stray is over three times as far from the median point as 98% of the points are.
 std::vector<glm::vec3> without_strays(const std::vector<glm::vec3>& points) {
   constexpr std::size_t fewest_points = 100;
-  constexpr std::size_t sample_size = 4096;
   if (points.size() < fewest_points) return {};
-  const auto sampled = [&](const auto& measure) {
-    std::vector<float> values;
-    for (std::size_t i = 0; i < points.size(); i += points.size() / sample_size + 1)
-      values.push_back(measure(points[i]));
-    return values;
-  };
   glm::vec3 centre(0);
-  for (int axis = 0; axis < 3; ++axis) {
-    std::vector<float> along = sampled([&](const glm::vec3& point) { return point[axis]; });
-    centre[axis] = quantile(along, 0.5);
-  }
+  for (int axis = 0; axis < 3; ++axis)
+    centre[axis] = quantile(points, 0.5, [&](const glm::vec3& point) { return point[axis]; });
   const auto distance = [&](const glm::vec3& point) { return glm::distance(point, centre); };
-  std::vector<float> distances = sampled(distance);
-  const float reach = 3 * quantile(distances, 0.98);
+  const float reach = 3 * quantile(points, 0.98, distance);
   const auto is_near = [&](const glm::vec3& point) { return distance(point) <= reach; };
   std::vector<glm::vec3> near;
   if (reach > 0 && !std::all_of(points.begin(), points.end(), is_near))
