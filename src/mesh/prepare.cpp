@@ -15,9 +15,9 @@
 namespace headlight {
 namespace {
 
-/// Centres the positions and scales them by a power of two, which loses no precision.
-void normalise_positions(RawMesh& raw, Mesh& mesh) {
-  std::vector<glm::vec3>& positions = raw.vertices.positions;
+/// Centres the mesh's positions and scales them by a power of two, which loses no precision. They come
+/// measured from `origin`.
+void normalise_positions(std::vector<glm::vec3>& positions, const glm::dvec3& origin, Mesh& mesh) {
   glm::vec3 low = positions[0];
   glm::vec3 high = low;
   for (const glm::vec3& position : positions) {
@@ -35,8 +35,8 @@ void normalise_positions(RawMesh& raw, Mesh& mesh) {
   }
   mesh.half_extent = half * shrink;
   mesh.radius = std::sqrt(square);
-  const glm::dvec3 origin = raw.origin.value_or(glm::dvec3(0)) + glm::dvec3(centre);
-  mesh.to_file = glm::scale(glm::translate(glm::dmat4(1), origin), glm::dvec3(1.0 / shrink));
+  mesh.to_file =
+      glm::scale(glm::translate(glm::dmat4(1), origin + glm::dvec3(centre)), glm::dvec3(1.0 / shrink));
 }
 
 /// Joins vertices that differ in nothing, and returns the sites of those that remain.
@@ -168,7 +168,7 @@ Mesh prepare(RawMesh raw, const PrepareOptions& options, std::size_t material_co
   } else {
     merge_indices(raw);
   }
-  normalise_positions(raw, mesh);
+  normalise_positions(raw.vertices.positions, raw.origin.value_or(glm::dvec3(0)), mesh);
   settle_alpha(raw, mesh);
   if (raw.topology == Topology::faces) {
     const std::vector<FaceRole> roles = complete_surface(raw, sites, crease_angle, mesh);
@@ -193,12 +193,10 @@ Mesh prepare(RawMesh raw, const PrepareOptions& options, std::size_t material_co
 
 std::shared_ptr<const Mesh> outline_of(std::vector<glm::vec3> points, const glm::dmat4& to_file) {
   if (points.empty()) return nullptr;
-  RawMesh raw;
-  raw.vertices.positions = std::move(points);
   const auto mesh = std::make_shared<Mesh>();
-  normalise_positions(raw, *mesh);
+  normalise_positions(points, glm::dvec3(0), *mesh);
   mesh->to_file = to_file * mesh->to_file;
-  mesh->vertices = std::move(raw.vertices);
+  mesh->vertices.positions = std::move(points);
   return mesh;
 }
 
