@@ -44,12 +44,7 @@ std::vector<Index> weld(RawMesh& raw) {
   bool by_position_alone = true;
   for_each_attribute([&](const auto& values) { by_position_alone = by_position_alone && values.empty(); },
                      raw.vertices);
-  if (by_position_alone) {
-    const std::vector<Index> sites = find_sites(raw.vertices.positions);
-    if (!sites.empty()) {
-      for (Index& corner : raw.faces.corners) corner = sites[corner];
-    }
-  }
+  if (by_position_alone) move_to_sites(raw.faces.corners, raw.vertices.positions);
   merge_indices(raw);
   if (by_position_alone) return {};
   return find_sites(raw.vertices.positions);

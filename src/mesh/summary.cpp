@@ -25,10 +25,7 @@ bool is_watertight_when_rounded(Faces faces, std::vector<glm::vec3> positions) {
     reach = std::max({reach, std::abs(position.x), std::abs(position.y), std::abs(position.z)});
   // The offset keeps round numbers, which are common, off the steps' borders.
   for (glm::vec3& position : positions) position = glm::floor(glm::dvec3(position) * (1e6 / reach) + 0.37);
-  const std::vector<Index> sites = find_sites(positions);
-  if (sites.empty()) return false;
-  for (Index& corner : faces.corners) corner = sites[corner];
-  return is_watertight(faces);
+  return move_to_sites(faces.corners, positions) && is_watertight(faces);
 }
 
 WholePart join(const RawAsset& asset, const std::vector<const Placement*>& placements,

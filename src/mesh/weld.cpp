@@ -81,6 +81,13 @@ std::vector<Index> find_sites(const std::vector<glm::vec3>& positions) {
   return sites;
 }
 
+bool move_to_sites(std::vector<Index>& corners, const std::vector<glm::vec3>& positions) {
+  const std::vector<Index> sites = find_sites(positions);
+  if (sites.empty()) return false;
+  for (Index& corner : corners) corner = sites[corner];
+  return true;
+}
+
 void merge_indices(RawMesh& mesh) {
   bool indexed_apart = false;
   for_each_attribute(

@@ -18,6 +18,9 @@ inline std::uint32_t position_hash(const glm::vec3& position) {
 /// For each vertex, its site: the first vertex at the same position. Empty if no position repeats.
 std::vector<Index> find_sites(const std::vector<glm::vec3>& positions);
 
+/// Replaces each of `corners` by its site, and returns whether any two positions are the same.
+bool move_to_sites(std::vector<Index>& corners, const std::vector<glm::vec3>& positions);
+
 /// Leaves one vertex for each combination of position and attributes that a corner uses, and no others.
 /// A corner that lacks an attribute gets zero, or white for a colour.
 void merge_indices(RawMesh& mesh);
