@@ -35,9 +35,7 @@ constexpr std::array<Format, 11> formats{{{".obj", read_obj, {}, obj_has_pbr_mat
                                           {".3ds", read_with_assimp}}};
 
 const Format* find_format(const std::string& path) {
-  const std::string extension = extension_of(path);
-  const auto* found = std::find_if(formats.begin(), formats.end(),
-                                   [&](const Format& each) { return each.extension == extension; });
+  const auto* found = std::ranges::find(formats, extension_of(path), &Format::extension);
   return found != formats.end() ? found : nullptr;
 }
 
@@ -90,13 +88,12 @@ RawAsset read_raw_asset(const MeshFile& file) {
   }
   std::erase_if(*asset.placements,
                 [&](const Placement& each) { return asset.meshes[each.mesh].faces.corners.empty(); });
-  if (asset.placements->empty())
-    file.fail("the file has no geometry" +
-              (asset.warnings.empty()
-                   ? ""
-                   : " (" +
-                         replaced(asset.warnings.back(), file.path + ": drawn without ", "it cannot use ") +
-                         ")"));
+  if (asset.placements->empty()) {
+    if (asset.warnings.empty()) file.fail("the file has no geometry");
+    const std::string cause =
+        replaced(asset.warnings.back(), file.path + ": drawn without ", "it cannot use ");
+    file.fail(fmt::format("the file has no geometry ({})", cause));
+  }
   require_joints(asset, file);
   if (asset.group_names.empty()) asset.group_names.emplace_back();
   std::ranges::replace(asset.group_names, "", fs::path(file.path).stem().string());

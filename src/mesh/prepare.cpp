@@ -68,14 +68,14 @@ using FaceGroups = std::map<std::tuple<int, bool, Index>, std::vector<std::pair<
 FaceGroups group_faces(const RawMesh& raw, const std::vector<FaceRole>& roles) {
   FaceGroups groups;
   for (std::size_t run = 0; run < raw.runs.size(); ++run) {
+    const auto [start, material, group] = raw.runs[run];
     const std::size_t end = run + 1 < raw.runs.size() ? raw.runs[run + 1].first : raw.faces.count();
-    for (std::size_t first = raw.runs[run].first; first < end;) {
+    for (std::size_t first = start; first < end;) {
       const FaceRole role = roles.empty() ? FaceRole::single : roles[first];
       std::size_t last = roles.empty() ? end : first + 1;
       while (last < end && roles[last] == role) ++last;
       if (role != FaceRole::repeat)
-        groups[{raw.runs[run].material, role == FaceRole::paired, raw.runs[run].group}].emplace_back(first,
-                                                                                                     last);
+        groups[{material, role == FaceRole::paired, group}].emplace_back(first, last);
       first = last;
     }
   }
@@ -175,10 +175,9 @@ Mesh prepare(RawMesh raw, const PrepareOptions& options, std::size_t material_co
     mesh.vertices = std::move(raw.vertices);
     mesh.indices = std::move(raw.faces.corners);
     for (std::size_t run = 0; run < raw.runs.size(); ++run) {
-      const std::size_t first = raw.runs[run].first;
+      const auto [first, material, group] = raw.runs[run];
       const std::size_t end = run + 1 < raw.runs.size() ? raw.runs[run + 1].first : mesh.indices.size();
-      if (first < end)
-        mesh.parts.push_back({first, end - first, raw.runs[run].material, false, raw.runs[run].group});
+      if (first < end) mesh.parts.push_back({first, end - first, material, false, group});
     }
   }
   if (mesh.topology == Topology::points)

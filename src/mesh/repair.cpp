@@ -111,8 +111,8 @@ bool drop_stray_slivers(RawMesh& mesh, const std::vector<Index>& sites) {
   const std::vector<glm::vec3>& positions = mesh.vertices.positions;
   std::vector<std::uint8_t> in_true_face(positions.size());
   mesh.faces.for_each([&](std::size_t /*face*/, auto corners) {
-    for (std::size_t i = is_sliver(corners) ? corners.size() : 0; i < corners.size(); ++i)
-      in_true_face[corners[i]] = 1;
+    if (is_sliver(corners)) return;
+    for (const Index corner : corners) in_true_face[corner] = 1;
   });
   glm::vec3 low(std::numeric_limits<float>::infinity());
   glm::vec3 high = -low;

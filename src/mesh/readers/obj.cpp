@@ -261,16 +261,16 @@ GroupIndices number_groups(const std::vector<Slice>& slices, std::vector<std::st
   return indices;
 }
 
-/// Unless a missing library has been reported, which would say the same.
+/// Warns of the first material that is used and not defined. It says nothing if the file has no library, or
+/// if a missing library has been reported, which would say the same.
 void warn_of_undefined_material(const std::vector<Slice>& slices, const MaterialIndices& materials,
                                 const MeshFile& file, RawAsset& asset) {
+  if (file.companions.paths().empty() || !asset.warnings.empty()) return;
   for (const Slice& slice : slices) {
     for (const UseStatement& use : slice.uses) {
-      if (!use.is_material || file.companions.paths().empty() || !asset.warnings.empty() ||
-          materials.contains(use.name))
-        continue;
-      asset.warnings.push_back(
-          fmt::format("{}: no library defines the material {}", file.path, excerpt(use.name)));
+      if (use.is_material && !materials.contains(use.name))
+        return asset.warnings.push_back(
+            fmt::format("{}: no library defines the material {}", file.path, excerpt(use.name)));
     }
   }
 }

@@ -64,7 +64,6 @@ struct TextValues {
     return source.integer();
   }
   [[nodiscard]] double number() const { return source.any_number(); }
-  [[nodiscard]] glm::vec3 normal() const { return source.vector(); }
   void end_header() const {
     if (!source.at_line_end()) source.integer();  // edges, which are often left out
   }
@@ -89,7 +88,6 @@ struct BinaryValues {
   void next_record() const {}
   [[nodiscard]] std::int64_t count() const { return source.read<std::int32_t>(); }
   [[nodiscard]] double number() const { return source.read<float>(); }
-  [[nodiscard]] glm::vec3 normal() const { return source.vector(); }
   void end_header() const { source.skip(4); }
   [[nodiscard]] Tail vertex_tail(std::size_t expected) const {
     Tail tail;
@@ -110,7 +108,7 @@ void read_vertex(const Values& values, const Dialect& dialect, std::int64_t dime
   for (int axis = 0; axis < dimension; ++axis) position[axis] = values.number();
   if (dialect.homogeneous) position /= values.number();
   mesh.add_position(position);
-  if (dialect.normal) mesh.vertices.normals.push_back(values.normal());
+  if (dialect.normal) mesh.vertices.normals.emplace_back(values.source.vector());
   const std::size_t uv_count = dialect.uv ? 2 : 0;
   const Tail tail = values.vertex_tail((dialect.color ? 4 : 0) + uv_count);
   if (tail.count < uv_count) values.source.fail("the vertex has no texture coordinates");

@@ -32,7 +32,7 @@ void read_records(ByteReader& reader, const PlyElement& element, PlyType type, c
 
 bool holds_packed_splats(const PlyHeader& header) {
   const std::vector<PlyElement>& elements = header.elements;
-  return header.byte_order && elements.size() >= 2 && elements[0].name == "chunk" &&
+  return elements.size() >= 2 && elements[0].name == "chunk" &&
          column_of(elements[1], "packed_position") < elements[1].properties.size() &&
          column_of(elements[1], "packed_color") < elements[1].properties.size();
 }

@@ -67,7 +67,7 @@ RawMesh read_text(const MeshFile& file, RawAsset& asset) {
       if (ends_solid) scanner.rest_of_line();
       if (!is("solid")) continue;
       mesh.runs.push_back({mesh.faces.count(), -1, static_cast<Index>(asset.group_names.size())});
-      asset.group_names.emplace_back(trimmed(scanner.rest_of_line()));
+      asset.group_names.emplace_back(scanner.rest_of_line());
     } else if (is("color")) {
       scanner.rest_of_line();
     } else if (!is("facet") && !is("outer") && !is("loop")) {

@@ -3,7 +3,6 @@
 
 #include "base/text.hpp"
 #include "mesh/readers/gltf/gltf_file.hpp"
-#include "mesh/readers/uv_sets.hpp"
 #include "scene/material_inputs.hpp"
 
 namespace headlight {
