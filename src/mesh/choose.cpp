@@ -1,6 +1,7 @@
 #include "mesh/choose.hpp"
 
 #include <algorithm>
+
 #include "base/error.hpp"
 #include "base/text.hpp"
 

@@ -11,7 +11,8 @@
 namespace headlight {
 namespace {
 
-/// Even steps, and the keys too where they are few, since a pose is often at its widest on one.
+/// Takes even steps through the clip, and its keys too if they are few, since a pose is often at its widest
+/// on a key.
 std::vector<double> sample_times(const Clip& clip) {
   constexpr std::size_t steps = 32;
   std::vector<double> times;

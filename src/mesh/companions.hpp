@@ -38,7 +38,8 @@ class Companions {
   /// Every file that has been found, in order.
   [[nodiscard]] const std::vector<std::string>& paths() const { return paths_; }
 
-  /// Of every file that has been found. For one that was read, it is of the very bytes that read() gave.
+  /// A hash of every file that has been found. For one that was read, it is of the very bytes that read()
+  /// gave.
   [[nodiscard]] CompanionDigests digests() const;
 
   /// The path that find() gave, by owner and name.

@@ -16,7 +16,7 @@ constexpr double largest_coordinate = 1e37;
 
 enum class Topology { faces, lines, points };
 
-/// One entry a vertex in each list that is not empty.
+/// Each list is either empty or has one entry for every vertex.
 struct Vertices {
   std::vector<glm::vec3> positions;
   std::vector<glm::vec3> normals;
@@ -63,8 +63,8 @@ struct Mesh {
   bool colors_encoded = false;  // the file gave them as 8-bit sRGB
   bool colors_linear = false;   // the format says that they are linear light
   bool colors_translucent = false;
-  std::shared_ptr<const Mesh>
-      without_strays;  // of a cloud that has some: the points that a camera is fitted to
+  /// For a cloud with stray points, the other points, which a camera is fitted to. Otherwise null.
+  std::shared_ptr<const Mesh> without_strays;
 };
 
 struct Instance {

@@ -1,4 +1,5 @@
-// Vertex normals: checking a file's own, and generating the rest.
+// Vertex normals: checking a file's own, and generating the rest. A site is the first vertex at a position,
+// which stands for all that are there: see find_sites().
 #pragma once
 
 #include "mesh/topology.hpp"

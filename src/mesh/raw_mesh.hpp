@@ -24,7 +24,8 @@ struct Faces {
   }
 
   /// Calls visit(face, its corners). For triangles the span has a fixed size, so that loops over it unroll.
-  /// `looked_up` are the lists that `visit` indexes by corner. In a large mesh that would miss the cache.
+  /// `looked_up` are the lists that `visit` indexes by corner. They are prefetched, since in a large mesh
+  /// those reads would miss the cache.
   template <class Visit, class... Lists>
   void for_range(std::size_t first, std::size_t end, const Visit& visit, const Lists&... looked_up) const {
     if (ends.empty()) {
@@ -117,13 +118,14 @@ struct RawMesh : RawSurface {
   /// Gives a face one colour. Call it in the order of the faces. Those that are passed over have none.
   void color_face(std::size_t face, const glm::vec4& color);
 
-  /// For formats whose colours run to 1, since some writers count to 255 all the same.
+  /// Divides the colours by 255 if any is above 2. Some writers count to 255 in formats whose colours run
+  /// to 1.
   void rescale_byte_colors();
 
   /// Makes every vertex a point, for a file with no faces.
   void become_point_cloud();
 
-  /// Of one instance of it.
+  /// What one instance of the mesh draws.
   [[nodiscard]] GeometryCount count() const;
 };
 

@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::size_t sampled_indices = std::size_t{3} * 4096;
 
-/// By the vertices shaded for each triangle of a sample: 0.5 is ideal, and 3 the worst.
+/// Judges by how many vertices are shaded for each triangle of a sample: 0.5 is ideal, and 3 the worst.
 bool is_scattered(std::span<const Index> indices, std::size_t vertex_count) {
   if (indices.size() < 2 * sampled_indices) return false;
   const Index* middle = &indices[indices.size() / 6 * 3];

@@ -62,8 +62,8 @@ float quantile(const std::vector<glm::vec3>& points, double share, const Measure
 }  // namespace
 
 bool are_finite(const std::vector<glm::vec3>& positions) {
-  const auto* first =
-      reinterpret_cast<const float*>(positions.data());  // as one list, so that the loop vectorises
+  // The floats are taken as one list, so that the loop vectorises.
+  const auto* first = reinterpret_cast<const float*>(positions.data());
   unsigned unsound = 0;
   for (const float value : std::span(first, 3 * positions.size()))
     unsound |= is_sound(glm::vec1(value)) ? 0U : 1U;

@@ -24,8 +24,8 @@ struct Channel {
   Path path = Path::translation;
   Interpolation interpolation = Interpolation::linear;
   std::vector<double> times;  // in seconds, and at least one
-  std::vector<double>
-      values;  // equally many for each time; if cubic, an in-tangent, a value and an out-tangent
+  /// Each time has equally many. If the keys are cubic, it has an in-tangent, a value and an out-tangent.
+  std::vector<double> values;
 };
 
 struct Clip {
@@ -41,7 +41,7 @@ struct Joint {
   glm::dmat4 inverse_bind{1};  // from the mesh's space to the node's
 };
 
-/// It looks along its node's -Z, with Y up.
+/// A camera of the file. It looks along its node's -Z, with Y up.
 struct FileCamera {
   std::string name;
   Index node = no_index;
@@ -51,7 +51,7 @@ struct FileCamera {
   std::optional<double> far = {};
 };
 
-/// It is at its node's origin, and shines along -Z.
+/// A light of the file. It is at its node's origin, and shines along -Z.
 struct FileLight {
   Index node = 0;
   Light light;

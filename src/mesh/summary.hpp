@@ -5,7 +5,7 @@
 
 namespace headlight {
 
-/// Of what is drawn in the default pose.
+/// The figures count what is drawn in the default pose.
 struct MeshSummary {
   std::size_t triangles = 0;
   std::size_t vertices = 0;  // distinct positions within each part

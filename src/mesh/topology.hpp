@@ -1,4 +1,5 @@
-// How a mesh's faces fit together. `faces` here index sites, so equal positions have equal indices.
+// How a mesh's faces fit together. `faces` here index sites, as find_sites() gives them, so equal
+// positions have equal indices.
 #pragma once
 
 #include "mesh/raw_mesh.hpp"

@@ -16,7 +16,8 @@ std::vector<T> gathered(const std::vector<T>& values, const std::vector<Index>& 
   return result;
 }
 
-/// Numbers the vertices in the order of first use. Returns each new one's first corner.
+/// Numbers the vertices in the order of first use. Returns each new one's first corner, and fills
+/// `position_of` with the index that its position had.
 std::vector<Index> number_vertices(RawMesh& mesh, std::vector<Index>& position_of) {
   std::vector<const std::vector<Index>*> lists;
   for_each_attribute(

@@ -8,9 +8,8 @@
 namespace headlight {
 
 inline std::uint32_t position_hash(const glm::vec3& position) {
-  const auto bits = [](float value) {
-    return std::uint64_t{std::bit_cast<std::uint32_t>(value + 0.0F)};
-  };  // -0 is 0
+  // Adding zero turns -0 into 0, so that the two get one hash.
+  const auto bits = [](float value) { return std::uint64_t{std::bit_cast<std::uint32_t>(value + 0.0F)}; };
   const std::uint64_t mixed = (bits(position.x) << 32 | bits(position.y)) * 0x9E3779B97F4A7C15U;
   return static_cast<std::uint32_t>(((mixed >> 32 ^ mixed ^ bits(position.z)) * 0xD6E8FEB86659FD93U) >> 32);
 }

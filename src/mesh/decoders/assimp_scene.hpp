@@ -74,7 +74,7 @@ struct AssimpClip {
 struct FbxSettings {
   glm::dvec3 axes{0, 1, 2};  // the file's axes for right, up and towards the viewer
   glm::dvec3 signs{1};
-  double centimeters = 1;  // in a unit
+  double centimeters = 1;  // the length of the file's unit
 };
 
 struct AssimpScene {

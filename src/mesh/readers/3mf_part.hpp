@@ -24,7 +24,7 @@ struct PartObject {
 struct ModelPart {
   std::map<Index, PartObject> objects;  // by id
   std::vector<ObjectReference> build;
-  double meters = 1e-3;  // in its unit
+  double meters = 1e-3;  // the length of its unit
 };
 
 /// What a slicer's project marks as not to be printed: modifiers, support blockers and negative volumes.

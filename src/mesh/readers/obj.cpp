@@ -32,7 +32,7 @@ struct Slice {
   Counts next = {};  // after counting, how many it has; then the index of its next one of each
   std::size_t face_count = 0;
   bool has_curves = false;
-  std::optional<glm::dvec3> first_position = {};  // that is finite
+  std::optional<glm::dvec3> first_position = {};  // the first one that is finite
   Faces faces = {};
   CornerIndices indexed = {};
   std::vector<Index> lines = {};
@@ -227,7 +227,7 @@ void gather_colors(const std::vector<Slice>& slices, RawMesh& mesh) {
 
 using GroupIndices = std::map<std::string_view, Index>;
 
-/// Call before the slice's own geometry is appended.
+/// Adds a run for each of the slice's materials and groups. Call it before the slice's geometry is appended.
 void add_runs(const Slice& slice, const MaterialIndices& materials, const GroupIndices& groups,
               RawMesh& mesh) {
   const std::size_t before =

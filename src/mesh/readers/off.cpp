@@ -42,7 +42,7 @@ Dialect read_keyword(Scanner& scanner) {
   return {has("st"), has("c"), normal_flags > 0, has("4"), any_dimension, binary};
 }
 
-/// Up to six numbers: a colour, and for a vertex its texture coordinates.
+/// The numbers that end a vertex or a face: a colour, and for a vertex its texture coordinates.
 struct Tail {
   std::array<float, 6> values{};
   std::size_t count = 0;
@@ -54,6 +54,7 @@ struct Tail {
   }
 };
 
+/// TextValues and BinaryValues have the same functions, so that read_body() can take either.
 struct TextValues {
   Scanner& source;
   static constexpr std::size_t least_bytes = 2;

@@ -56,7 +56,7 @@ class XmlReader {
     }
   }
 
-  /// No bytes end the document.
+  /// Gives `bytes` to expat. An empty `bytes` tells it that the document has ended.
   void parse(std::string_view bytes) {
     parsed_ += bytes.size();
     if (XML_Parse(parser_.get(), bytes.data(), static_cast<int>(bytes.size()), bytes.empty() ? 1 : 0) !=

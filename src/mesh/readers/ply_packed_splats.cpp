@@ -7,7 +7,7 @@
 namespace headlight {
 namespace {
 
-/// Past the last if there is none.
+/// The index of the element's property of that name, or the count of its properties if it has none.
 std::size_t column_of(const PlyElement& element, std::string_view name) {
   return std::ranges::find(element.properties, name, &PlyProperty::name) - element.properties.begin();
 }

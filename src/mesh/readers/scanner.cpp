@@ -43,8 +43,8 @@ Scanner Scanner::slice(std::size_t from, std::size_t to) const {
 
 bool Scanner::skip_unusual_blank() {
   const std::string_view rest(at_, remaining());
-  for (const std::string_view blank :
-       {"\\\r\n", "\\\n", "\\\r", "\xC2\xA0"}) {  // the last is a no-break space
+  // These are the three ways to continue a line, and a no-break space.
+  for (const std::string_view blank : {"\\\r\n", "\\\n", "\\\r", "\xC2\xA0"}) {
     if (rest.starts_with(blank)) {
       at_ += blank.size();
       return true;

@@ -33,7 +33,8 @@ class RecentVertices {
   std::array<Index, 8192> slots_{};
 };
 
-/// Only a normal that is clearly the reverse counts, since some exporters write one for all facets.
+/// Makes a face of the last `size` corners, and reverses it if the stated normal is clearly the reverse of
+/// its own. Less than that proves nothing, since some exporters write one normal for all facets.
 void close_facet(RawMesh& mesh, std::size_t size, const glm::vec3& stated) {
   const std::span<Index> face = std::span(mesh.faces.corners).last(size);
   const glm::vec3 area = area_vector(face, mesh.vertices.positions);
@@ -79,10 +80,10 @@ RawMesh read_text(const MeshFile& file, RawAsset& asset) {
   return mesh;
 }
 
-/// Five bits a channel. VisCAM and SolidView set the top bit of a coloured facet, and put blue lowest.
-/// Materialise Magics clears it and puts red lowest, and gives the other facets the colour after COLOR= in
-/// the header. MeshLab writes a header like that of Magics, with a colour that stands for none, but sets the
-/// bit.
+/// A facet's colour has five bits a channel. VisCAM and SolidView set the top bit of a coloured facet, and
+/// put blue lowest. Materialise Magics clears it and puts red lowest, and gives the other facets the colour
+/// after COLOR= in the header. MeshLab writes a header like that of Magics, with a colour that stands for
+/// none, but sets the bit.
 void read_facet_colors(const MeshFile& file, std::size_t count, RawMesh& mesh) {
   constexpr std::string_view mark = "COLOR=";
   const std::size_t at = file.bytes.substr(0, header_bytes - 3).find(mark);
@@ -155,8 +156,8 @@ RawMesh read_binary(const MeshFile& file, RawAsset& asset) {
 
 /// Many binary files start with "solid" too. But any count below 2^24 has a zero byte, and text has none.
 bool is_text(std::string_view bytes) {
-  if (bytes.starts_with("\xFF\xFEs") || bytes.starts_with("\xFF\xFES"))
-    return true;  // for the scanner to refuse
+  // UTF-16 counts as text, so that the scanner refuses it and says why.
+  if (bytes.starts_with("\xFF\xFEs") || bytes.starts_with("\xFF\xFES")) return true;
   const std::string_view start = bytes.substr(0, header_bytes + 4);
   return std::none_of(start.begin(), start.end(), [](unsigned char c) { return c < '\t'; });
 }

@@ -9,7 +9,7 @@
 
 namespace headlight {
 
-/// With the meters in each.
+/// Each unit's name, and its length in meters.
 inline constexpr auto length_units = std::to_array<std::pair<std::string_view, double>>({{"micron", 1e-6},
                                                                                          {"millimeter", 1e-3},
                                                                                          {"centimeter", 1e-2},

@@ -10,8 +10,8 @@ namespace headlight {
 /// The file's bytes, as assimp is to be given them.
 std::string mended_for_assimp(const MeshFile& file);
 
-/// Fills in the asset's materials, and returns each one's sets. There are none for a material that the file
-/// does not have, and assimp has made up.
+/// Fills in the asset's materials, and returns the sets of texture coordinates that each one uses. The entry
+/// is empty for a material that assimp has made up, and the file does not have.
 std::vector<std::optional<UvSets>> read_materials(AssimpScene& scene, const MeshFile& file, RawAsset& asset);
 
 /// Fills in the asset's rig, placements, axes and unit.

@@ -73,7 +73,9 @@ Numbers GltfFile::accessor(const JsonView& index) const {
   Numbers numbers{{}, layout.width};
   if (found["bufferView"]) {
     numbers = read_elements(*this, found, count, layout);
-  } else {  // zeros, which take no room in the file, so there can hardly be more than it has bytes
+  } else {
+    // The elements are zeros, which take no room in the file. So their count is held to about the buffers'
+    // size.
     std::size_t bytes = 1 << 16;
     for (const std::string_view buffer : buffers_) bytes += buffer.size();
     if (count > bytes)

@@ -20,7 +20,8 @@ bool is_supported(std::string_view extension) {
   return std::count(supported_extensions.begin(), supported_extensions.end(), extension) > 0;
 }
 
-/// Extensions are named VENDOR_topic_feature. Those on these topics leave the shape as it is.
+/// Extensions are named VENDOR_topic_feature. Those about materials, textures or lights leave the shape
+/// as it is, so a file can be drawn without them.
 bool has_topic(std::string_view extension, std::string_view topic) {
   return extension.substr(extension.find('_') + 1).starts_with(topic);
 }

@@ -85,10 +85,10 @@ Attributes unpack_draco(const GltfFile& gltf, const JsonView& primitive,
 /// What reading and placing the meshes of the file's nodes would build, from the declared counts alone.
 GeometryCount count_geometry(const GltfFile& gltf);
 
-/// Fills in the asset's materials, and returns each one's sets.
+/// Fills in the asset's materials, and returns the sets of texture coordinates that each one uses.
 std::vector<UvSets> read_materials(const GltfFile& gltf, RawAsset& asset);
 
-/// Without its material.
+/// Reads the primitive's geometry. The caller gives it its material.
 RawMesh read_primitive(const GltfFile& gltf, const JsonView& primitive, const UvSets& uv_sets,
                        std::vector<std::string>& warnings);
 

@@ -83,7 +83,8 @@ glm::dvec4 JsonView::vector(glm::dvec4 fallback) const {
 }
 
 std::shared_ptr<const nlohmann::json> parse_gltf_json(std::string_view text, const std::string& file) {
-  // The library's own hook for this takes time in the square of a list's length.
+  // The depth is counted here first, since the library's hook for that takes time in the square of a list's
+  // length.
   int depth = 0;
   bool quoted = false;
   for (std::size_t i = 0; i < text.size(); ++i) {

@@ -90,8 +90,8 @@ class MaterialReader {
     material.kd_map = map_of(older ? older["diffuseTexture"] : pbr["baseColorTexture"]);
     if (older) {
       material.metallic.set(0);
-      material.roughness.set(
-          std::clamp(1 - older["glossinessFactor"].number(1), 0.4, 1.0));  // for the classic values
+      // This roughness serves only to derive the classic values. read_specular_glossiness() then replaces it.
+      material.roughness.set(std::clamp(1 - older["glossinessFactor"].number(1), 0.4, 1.0));
     } else {
       material.metallic.set(fraction_of(pbr["metallicFactor"], 1));
       material.roughness.set(fraction_of(pbr["roughnessFactor"], 1));

@@ -1,5 +1,6 @@
 // One glTF primitive: its vertices, how they are joined, its morph targets and its skin's weights.
 #include <algorithm>
+
 #include "mesh/readers/gltf/gltf_file.hpp"
 
 namespace headlight {

@@ -95,8 +95,8 @@ class SceneReader {
   const GltfFile& gltf_;
   std::vector<UvSets> uv_sets_;  // by the file's own materials
   RawAsset& asset_;
-  std::map<std::size_t, std::size_t>
-      first_mesh_;  // in the asset, by the glTF mesh that its primitives are of
+  /// For each glTF mesh that has been read, the index of its first primitive among the asset's meshes.
+  std::map<std::size_t, std::size_t> first_mesh_;
 };
 
 }  // namespace
