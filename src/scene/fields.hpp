@@ -78,7 +78,7 @@ template <> struct Table<Light> {
 
 template <> struct Table<Material> {
   static constexpr std::string_view name = "material";
-  static constexpr auto rows = std::tuple_cat(material_input_fields(), std::tuple{
+  static constexpr auto rows = std::tuple_cat(material_input_fields(std::make_index_sequence<material_inputs.size()>()), std::tuple{
     field("vertex_colors", &Material::vertex_colors, "Whether the mesh's own colours multiply ka, kd and opacity."),
     field("file_maps", &Material::file_maps, "Whether the maps of the mesh's own material are used."),
     field("uv_scale", &Material::uv_scale, "Multiplies texture coordinates."),

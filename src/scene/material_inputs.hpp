@@ -3,6 +3,7 @@
 #pragma once
 
 #include <bit>
+#include <utility>
 #include <variant>
 
 #include "scene/field.hpp"
@@ -183,26 +184,31 @@ void for_each_map(AnyMaterial& material, const Visit& visit) {
   });
 }
 
-/// The rows of the field table for the inputs, from `Row` on, and for their maps.
-template <std::size_t Row = 0>
-constexpr auto material_input_fields() {
-  if constexpr (Row == material_inputs.size()) {
-    return std::tuple();
+/// A tuple that holds `row` if it is a key of the scene, and is otherwise empty.
+template <bool IsKey, class Row>
+constexpr auto row_if(const Row& row) {
+  if constexpr (IsKey) {
+    return std::tuple(row);
   } else {
-    constexpr MaterialInput input = material_inputs[Row];
-    const auto if_key = [](const auto& row, auto is_key) {
-      if constexpr (is_key)
-        return std::tuple(row);
-      else
-        return std::tuple();
-    };
-    return std::tuple_cat(
-        if_key(field(input.key, std::get<input.member.index()>(input.member), input.meaning, input.range),
-               std::bool_constant<!input.meaning.empty()>()),
-        if_key(field(input.map.key, input.map.member, input.map.meaning),
-               std::bool_constant<!input.map.meaning.empty()>()),
-        material_input_fields<Row + 1>());
+    return std::tuple();
   }
+}
+
+/// The rows of the field table for one input and for its map.
+template <std::size_t Row>
+constexpr auto fields_of_input() {
+  constexpr MaterialInput input = material_inputs[Row];
+  constexpr auto member = std::get<input.member.index()>(input.member);
+  return std::tuple_cat(
+      row_if<!input.meaning.empty()>(field(input.key, member, input.meaning, input.range)),
+      row_if<!input.map.meaning.empty()>(field(input.map.key, input.map.member, input.map.meaning)));
+}
+
+/// The rows of the field table for all inputs. They are joined in one step, because each tuple on the way is
+/// slow to compile.
+template <std::size_t... Row>
+constexpr auto material_input_fields(std::index_sequence<Row...> /*rows*/) {
+  return std::tuple_cat(fields_of_input<Row>()...);
 }
 
 }  // namespace headlight
