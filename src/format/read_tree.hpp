@@ -89,4 +89,7 @@ void read_tree(const Json& json, T& value, const Place& place) {
   }
 }
 
+// This is slow to compile, so it is compiled only in set_by_key.cpp, which needs nearly all of it anyway.
+extern template void read_tree(const Json& json, Document& value, const Place& place);
+
 }  // namespace headlight

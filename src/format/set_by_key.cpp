@@ -178,6 +178,8 @@ struct Assignment {
 
 }  // namespace
 
+template void read_tree(const Json& json, Document& value, const Place& place);
+
 std::optional<std::string> key_for_word(std::string_view word) {
   for (const auto& [found, owner] :
        {std::pair{has_key<Scene>(word) || has_key<Material>(word) || has_key<Object>(word), ""},
