@@ -95,6 +95,10 @@ RawValue raw_number(double value) {
   return whole ? std::make_shared<Json>(static_cast<std::int64_t>(value)) : std::make_shared<Json>(value);
 }
 
+std::optional<double> as_number(const Json& value) {
+  return value.is_number() ? std::optional(value.get<double>()) : std::nullopt;
+}
+
 std::string first_difference(std::string_view expected, const std::string& expected_file,
                              std::string_view actual, const std::string& actual_file) {
   const Json wanted = parse_json(expected, expected_file).flatten();

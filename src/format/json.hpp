@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <nlohmann/json_fwd.hpp>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -20,6 +21,9 @@ Json parse_json(std::string_view bytes, const std::string& file);
 RawValue parse_argument(std::string_view text);
 
 RawValue raw_number(double value);
+
+/// Empty unless the value is a number.
+std::optional<double> as_number(const Json& value);
 
 /// Where two JSON texts first differ, in words; empty if they agree. Numbers may be off by a billionth.
 std::string first_difference(std::string_view expected, const std::string& expected_file,

@@ -1,6 +1,4 @@
 // A row a frame, for spreadsheets (RFC 4180, in UTF-8).
-#include <nlohmann/json.hpp>
-
 #include "base/text.hpp"
 #include "report/report.hpp"
 
@@ -22,7 +20,7 @@ std::vector<std::string> axis_names(const Report& report) {
 
 std::string axis_cell(const std::vector<AxisPosition>& positions, const std::string& name) {
   for (const auto& [axis, step] : positions) {
-    if (axis->name == name) return step->value->is_number() ? json_text(*step->value) : csv_cell(step->label);
+    if (axis->name == name) return as_number(*step->value) ? json_text(*step->value) : csv_cell(step->label);
   }
   return "";
 }

@@ -1,6 +1,5 @@
 // A benchmark's times against a numeric axis, as SVG, with a line for each value of the other axes.
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "base/text.hpp"
 #include "report/report.hpp"
@@ -41,8 +40,8 @@ struct PlotData {
 };
 
 bool is_numeric(const Axis& axis) {
-  return axis.steps.size() > 1 && std::all_of(axis.steps.begin(), axis.steps.end(),
-                                              [](const Step& step) { return step.value->is_number(); });
+  return axis.steps.size() > 1 &&
+         std::ranges::all_of(axis.steps, [](const Step& step) { return as_number(*step.value).has_value(); });
 }
 
 PlotData gather(const Report& report) {
@@ -58,7 +57,7 @@ PlotData gather(const Report& report) {
       if (!numeric.contains(axis)) numeric[axis] = is_numeric(*axis);
       if (data.axis.empty() && numeric[axis]) data.axis = axis->name;
       if (axis->name == data.axis && numeric[axis]) {
-        value = step->value->get<double>();
+        value = as_number(*step->value);
       } else {
         words.push_back(axis->name + "=" + step->label);
       }
