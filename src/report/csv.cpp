@@ -45,8 +45,7 @@ std::string csv_report(const Report& report) {
   for (const std::string& name : axes) text += csv_cell(name) + ',';
   text += "status,triangles,ms";
   for (const StepTime& pass : passes) text += ',' + csv_cell(fmt::format("{}_ms", pass.name));
-  const bool warns =
-      std::ranges::any_of(report.entries, [](const Entry& each) { return each.warnings != nullptr; });
+  const bool warns = !report.warnings().empty();
   if (warns) text += ",warnings";
   for (const Entry& entry : report.entries) {
     const Plan* plan = report.plan;

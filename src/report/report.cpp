@@ -22,9 +22,7 @@ bool Report::passed() const { return count(Status::ok) + count(Status::skipped) 
 
 std::string_view Report::verdict() const {
   if (!passed()) return "Failed";
-  const bool warned =
-      std::any_of(entries.begin(), entries.end(), [](const Entry& entry) { return entry.warnings; });
-  return warned ? "Passed with warnings" : "Passed";
+  return warnings().empty() ? "Passed" : "Passed with warnings";
 }
 
 std::vector<std::pair<std::string, std::string>> Report::warnings() const {
