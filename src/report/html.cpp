@@ -202,12 +202,8 @@ std::string html_report(const Report& report) {
       report.verdict(), report.tally(), report.device.empty() ? "" : ", on " + markup_escaped(report.device),
       failures_section(report), warnings, unused_section(report), gallery_section(report),
       plot_section(report) + chart_section(report));
-  std::string page(embedded_file("src/report/report.html"));
-  for (const auto& [mark, text] :
-       {std::pair<std::string_view, const std::string&>{"<!--body-->", body}, {"<!--title-->", title}}) {
-    page.replace(page.find(mark), mark.size(), text);
-  }
-  return page;
+  const std::string page = replaced(embedded_file("src/report/report.html"), "<!--title-->", title);
+  return replaced(page, "<!--body-->", body);
 }
 
 }  // namespace headlight
