@@ -19,6 +19,7 @@ Json vector_json(const glm::dvec3& vector, const glm::dvec3& size) {
 }
 
 Json record_of(const MeshInfo& info) {
+  if (info.error) return {{"input", info.input}, {"format", info.format}, {"error", info.error->what()}};
   const MeshSummary& summary = info.summary;
   const auto [low, high] = summary.box.value_or(std::pair(glm::dvec3(0), glm::dvec3(0)));
   const auto if_boxed = [&, size = high - low](const glm::dvec3& vector) {
@@ -43,10 +44,6 @@ Json record_of(const MeshInfo& info) {
           {"animations", animations},
           {"variants", info.variants},
           {"warnings", info.warnings}};
-}
-
-Json failure_of(const MeshInfo& info) {
-  return {{"input", info.input}, {"format", info.format}, {"error", info.error->what()}};
 }
 
 std::string plain_text(const Json& value, std::string_view between_numbers) {
@@ -97,8 +94,7 @@ std::vector<std::string> info_table(const std::vector<MeshInfo>& infos) {
 std::string info_json(const std::vector<MeshInfo>& infos) {
   std::vector<std::string> records;
   records.reserve(infos.size());
-  for (const MeshInfo& info : infos)
-    records.push_back(json_text(info.error ? failure_of(info) : record_of(info)));
+  for (const MeshInfo& info : infos) records.push_back(json_text(record_of(info)));
   return "[\n  " + joined(records, ",\n  ") + "\n]\n";
 }
 
@@ -109,7 +105,7 @@ std::string info_csv(const std::vector<MeshInfo>& infos) {
   keys.emplace_back("error");
   std::string text = joined(keys, ",") + '\n';
   for (const MeshInfo& info : infos) {
-    const Json record = info.error ? failure_of(info) : record_of(info);
+    const Json record = record_of(info);
     std::vector<std::string> cells;
     for (const std::string& key : keys) {
       const Json value = record.value(key, Json());
