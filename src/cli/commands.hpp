@@ -2,8 +2,8 @@
 #pragma once
 
 #include <functional>
-
 #include <vector>
+
 #include "base/error.hpp"
 
 namespace CLI {

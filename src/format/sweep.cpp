@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
-
 #include <random>
+
 #include "base/error.hpp"
 #include "base/input_file.hpp"
 #include "base/text.hpp"

@@ -1,7 +1,6 @@
 // The timings file: writing it, joining several, and comparing two.
 #pragma once
 
-#include "plan/plan.hpp"
 #include "report/report.hpp"
 
 namespace headlight {

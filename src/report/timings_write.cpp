@@ -9,8 +9,6 @@
 namespace headlight {
 namespace {
 
-std::string quoted_text(std::string_view text) { return json_text(Json(text)); }
-
 /// To the nanosecond, so that a frame's printed passes add up to its printed time.
 std::string steps_text(const StepTimes& steps, const BenchStatistics* statistics) {
   std::string text = "[";
@@ -60,9 +58,9 @@ std::string frame_text(const Plan& plan, const PlannedImage& planned, std::size_
   const BenchStatistics* statistics = frame.statistics.get();
   const bool has_output = statistics == nullptr && !planned.output.path.empty();
   std::string text = fmt::format(R"({{"index": {}, "input": {}, "output": {}, "status": "{}", "ms": {:.6f})",
-                                 index, quoted_text(plan.input_of(index).argument),
-                                 has_output ? quoted_text(planned.output.path) : "null",
-                                 word_for(frame.status), total_ms(frame.passes));
+                                 index, json_text(plan.input_of(index).argument),
+                                 has_output ? json_text(planned.output.path) : "null", word_for(frame.status),
+                                 total_ms(frame.passes));
   if (frame.triangles) text += fmt::format(R"(, "triangles": {})", *frame.triangles);
   if (statistics != nullptr) {
     text += fmt::format(R"(, "min": {:.6f}, "p95": {:.6f}, "runs": {})", statistics->total_min,
@@ -73,12 +71,12 @@ std::string frame_text(const Plan& plan, const PlannedImage& planned, std::size_
   }
   if (!frame.message.empty())
     text += fmt::format(R"(, "{}": {})", frame.status == Status::failed ? "error" : "mismatch",
-                        quoted_text(frame.message));
+                        json_text(frame.message));
   if (!earlier.empty() && frame.passes.empty()) text += R"(, "earlier": )" + earlier;
   text += R"(, "warnings": )" + (frame.warnings ? json_text(Json(*frame.warnings)) : "[]");
   text += R"(, "parameters": {)";
   for (const AxisPosition& parameter : plan.parameters(index)) {
-    text += fmt::format("{}{}: {}", text.back() == '{' ? "" : ", ", quoted_text(parameter.axis->name),
+    text += fmt::format("{}{}: {}", text.back() == '{' ? "" : ", ", json_text(parameter.axis->name),
                         json_text(*parameter.step->value));
   }
   return text + fmt::format(R"(}}, "passes": {}, "cpu": {}}})", steps_text(frame.passes, statistics),
@@ -91,7 +89,7 @@ void write_timings(const std::string& path, const Plan& plan, const RunResult& r
   const std::optional<DeviceInfo>& device = result.device;
   const std::string device_text =
       device ? fmt::format(R"({{"renderer": {}, "version": "{}", "software": {}}})",
-                           quoted_text(device->renderer), device->version, device->software)
+                           json_text(device->renderer), device->version, device->software)
              : "null";
   StepTimes setup{{"context", 0}, {"load", 0}, {"compile", 0}};
   for (const StepTime& step : result.setup) add_time(setup, step.name, step.ms);

@@ -24,7 +24,6 @@ constexpr Range list_index{0, 1e9};
 
 template <class Owner, class T>
 struct Field {
-  using Type = T;
   std::string_view key;
   T Owner::*member;
   std::string_view meaning;
