@@ -14,15 +14,19 @@
 namespace headlight {
 namespace {
 
+/// What an option sets. The value is JSON, or else a string.
+Setting setting_from(const std::string& option, std::string_view key, std::string_view value) {
+  return {std::string(key), parse_argument(value), {.name = option, .folder = "", .command_line = true}};
+}
+
 Setting size_setting(const std::string& text) {
   const std::string lower = lower_case(text);
   const std::vector<std::string_view> sides = split(lower, 'x');
   if (sides.size() > 2 || !parse_number(sides.front()) || !parse_number(sides.back())) {
     throw bad_input("--size {}: expected WxH or N, such as 800x600", text);
   }
-  return {"output.size",
-          parse_argument(fmt::format("[{},{}]", *parse_number(sides.front()), *parse_number(sides.back()))),
-          {"--size", "", true}};
+  return setting_from("--size", "output.size",
+                      fmt::format("[{},{}]", *parse_number(sides.front()), *parse_number(sides.back())));
 }
 
 Setting up_setting(const std::string& text) {
@@ -32,7 +36,7 @@ Setting up_setting(const std::string& text) {
     throw bad_input("--up {}: expected x, y or z, with or without a sign", text);
   glm::ivec3 up(0);
   up[static_cast<int>(axis / 2)] = text[0] == '-' ? -1 : 1;
-  return {"camera.up", parse_argument(fmt::format("[{},{},{}]", up.x, up.y, up.z)), {"--up", "", true}};
+  return setting_from("--up", "camera.up", fmt::format("[{},{},{}]", up.x, up.y, up.z));
 }
 
 std::vector<Setting> settings_of(const Arguments& arguments) {
@@ -40,21 +44,18 @@ std::vector<Setting> settings_of(const Arguments& arguments) {
   if (!arguments.size.empty()) settings.push_back(size_setting(arguments.size));
   if (!arguments.up.empty()) settings.push_back(up_setting(arguments.up));
   if (!arguments.background.empty())
-    settings.push_back(
-        {"output.background", parse_argument(arguments.background), {"--background", "", true}});
+    settings.push_back(setting_from("--background", "output.background", arguments.background));
   if (!arguments.layers.empty()) {
     std::vector<std::string> names;
     const std::string all = joined(arguments.layers, ",");
     for (const std::string_view name : split(all, ',')) names.emplace_back(trimmed(name));
-    settings.push_back({"output.layers", parse_argument(names_text(names)), {"--layers", "", true}});
+    settings.push_back(setting_from("--layers", "output.layers", names_text(names)));
   }
   for (const std::string& text : arguments.settings) {
     const std::size_t equals = text.find('=');
     if (equals == 0 || equals == std::string::npos)
       throw bad_input("-D {}: expected KEY=VALUE, such as ks=0.5", text);
-    settings.push_back({std::string(trimmed(text.substr(0, equals))),
-                        parse_argument(text.substr(equals + 1)),
-                        {"-D", "", true}});
+    settings.push_back(setting_from("-D", trimmed(text.substr(0, equals)), text.substr(equals + 1)));
   }
   return settings;
 }
@@ -73,7 +74,7 @@ void read_clip(const std::string& value, Request& request) {
   if (request.inputs.empty() && request.input_list.empty() && !value.empty()) {
     request.inputs.push_back(value);
   } else if (!value.empty()) {
-    request.settings.push_back({"objects.0.animation", parse_argument(value), {"--animate", "", true}});
+    request.settings.push_back(setting_from("--animate", "objects.0.animation", value));
   }
 }
 
