@@ -111,13 +111,10 @@ void refuse_contradictions(const Request& request) {
     throw bad_input("--update-reference needs --reference DIR");
   if (request.output == "-" && (!reference.folder.empty() || request.resume))
     throw bad_input("--reference and --resume need a file from -o, not standard output");
-  if (std::count(request.inputs.begin(), request.inputs.end(), "-") + (request.input_list == "-" ? 1 : 0) +
-          (request.scene == "-" ? 1 : 0) >
-      1) {
-    throw bad_input("standard input can be read only once");
-  }
-  if (std::count(request.reports.begin(), request.reports.end(), "") > 0)
-    throw bad_input("--report: its value is empty");
+  const auto piped = std::ranges::count(request.inputs, "-") +
+                     std::ranges::count(std::array{request.input_list, request.scene}, "-");
+  if (piped > 1) throw bad_input("standard input can be read only once");
+  if (std::ranges::count(request.reports, "") > 0) throw bad_input("--report: its value is empty");
   const std::string& device = request.device;
   if (device != "auto" && device != "gpu" && device != "software" &&
       device.find_first_not_of("0123456789") != std::string::npos) {

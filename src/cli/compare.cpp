@@ -104,10 +104,7 @@ ExitStatus compare(CompareArguments arguments) {
   const auto is_timings = [](const std::string& path) {
     return !fs::is_directory(path) && extension_of(path) == ".json" && !is_layer_path(path);
   };
-  const auto kind_of = [&](const std::string& path) {
-    return std::pair(fs::is_directory(path), is_timings(path));
-  };
-  if (kind_of(expected) != kind_of(actual))
+  if (fs::is_directory(expected) != fs::is_directory(actual) || is_timings(expected) != is_timings(actual))
     throw bad_input("{} and {} are not two images, two folders or two timings files", expected, actual);
 
   const std::vector<FilePair> pairs = pair_up(expected, actual);

@@ -19,10 +19,8 @@ ExitStatus list_devices() {
                         trial.problem.empty() ? found : "cannot be used: " + trial.problem);
   }
   print_output(text);
-  if (std::none_of(trials.begin(), trials.end(),
-                   [](const DeviceTrial& trial) { return trial.problem.empty(); })) {
+  if (std::ranges::none_of(trials, [](const DeviceTrial& trial) { return trial.problem.empty(); }))
     open_device("auto");  // its error says what to install
-  }
   return ExitStatus::done;
 }
 

@@ -83,9 +83,8 @@ std::string markdown_manual(const CommandInfo& program) {
     for (const OptionInfo& option : command.options) {
       if (option.names.size() > 1 && option.names[1] == "--help") continue;
       if (listed.insert(spelling(option) + option.help).second) {
-        rows +=
-            replaced(replaced(fmt::format("\t `{}` \t {} \t\n", spelling(option), option.help), "|", "\\|"),
-                     "\t", "|");
+        rows += fmt::format("| `{}` | {} |\n", replaced(spelling(option), "|", "\\|"),
+                            replaced(option.help, "|", "\\|"));
       } else {
         shared.push_back("`" + (option.names.empty() ? option.value : option.names.back()) + "`");
       }
