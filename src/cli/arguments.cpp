@@ -68,7 +68,8 @@ void read_shard(const std::string& text, Request& request) {
   request.shard = whole_option("--shard's I", std::string(parts[0]), 1, 1, request.shards);
 }
 
-/// In "--animate fox.glb", the value is the input.
+/// The parser gives the next word to --animate. If there is no other input, as in "--animate fox.glb", that
+/// word is the input and not a clip.
 void read_clip(const std::string& value, Request& request) {
   request.animate = true;
   if (request.inputs.empty() && request.input_list.empty() && !value.empty()) {

@@ -7,7 +7,7 @@
 
 namespace headlight {
 
-/// One command's declaration, without CLI11's header.
+/// Declares a command and its options. It wraps CLI11, so that only command.cpp compiles that large header.
 class Command {
  public:
   /// `examples` end its help, one a line. When it is the command given, `action` becomes `chosen`.
@@ -56,7 +56,8 @@ void add_quiet_option(Command& command, Arguments& arguments);
 /// Converts and checks the options, reads any --from list, and starts as many threads as --jobs says.
 Request make_request(const Arguments& arguments);
 
-/// `fallback` if the option was not given.
+/// Reads an option's text as a number from `min` to `max`. Empty text means that the option was not given,
+/// and gives `fallback`.
 double number_option(const std::string& name, const std::string& text, double fallback, double min,
                      double max);
 int whole_option(const std::string& name, const std::string& text, int fallback, int min, int max);

@@ -49,8 +49,8 @@ Error unknown_word(const CLI::App& app) {
   return bad_input("unknown command {}; {}", excerpt(word), suggestion(word, valid));
 }
 
-/// Last first, as CLI11 takes them. It honours "--" only before a command's first file, so that is settled
-/// here.
+/// Returns the words in reverse order, as CLI11 takes them. CLI11 honours "--" only before a command's first
+/// file, so "--" is removed here, and a later word that looks like an option gets "./" in front.
 std::vector<std::string> words_to_parse(std::vector<std::string> words) {
   if (!words.empty() && words[0] == "help") {
     words.erase(words.begin());

@@ -114,7 +114,7 @@ void Console::clear_bar() {
 void Console::list_failures(const Plan& plan, const RunResult& result) {
   clear_bar();
   std::vector<std::string> errors;
-  std::vector<std::string> first_inputs;  // that each error struck
+  std::vector<std::string> first_inputs;  // for each error, the first input that had it
   std::unordered_map<std::string_view, std::size_t> frames_by_error;
   std::vector<std::string> mismatches;
   for (const PlannedImage& planned : plan.shard_images()) {

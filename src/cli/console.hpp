@@ -18,7 +18,8 @@ void print_lines(const std::vector<std::string>& lines);
 void print_usage(std::string_view help);
 void print_error(std::string_view message);
 
-/// The first of `lines`, indented, and how many are left.
+/// Prints the heading and up to 100 lines on standard error, and counts the rest. Without lines it prints
+/// nothing.
 void print_list(std::string_view heading, const std::vector<std::string>& lines);
 
 /// Returns what `command`, which must not throw, would have said on standard error.
@@ -37,7 +38,7 @@ class Console {
 
   Observer observer();
 
-  /// Unless quiet.
+  /// Prints a line on standard error, unless quiet.
   void say(std::string_view line);
 
   /// What failed and why, with frames that failed alike taken together.

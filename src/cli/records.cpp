@@ -14,7 +14,7 @@ ExitStatus write_records(const Plan& plan, RunResult& result) {
       result.status = std::max(result.status, error.status());
     }
   };
-  // A run that made nothing leaves nothing, unless it was asked to.
+  // After a fatal error, or bad input in every frame, the timings are written only if --timings names a file.
   const bool made_nothing =
       result.fatal || (result.status == ExitStatus::bad_input &&
                        result.count(Status::failed) == result.frames.size() && plan.request.shards == 1);

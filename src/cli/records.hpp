@@ -1,4 +1,4 @@
-// The files that tell of a run.
+// Writing a run's records: its timings file and its reports.
 #pragma once
 
 #include "plan/plan.hpp"
@@ -6,7 +6,7 @@
 
 namespace headlight {
 
-/// Writes the run's timings and reports, each whatever becomes of the others. Returns the run's status.
+/// Tries every file, even if an earlier one fails. Returns the run's status, which a failed write raises.
 ExitStatus write_records(const Plan& plan, RunResult& result);
 
 }  // namespace headlight

@@ -61,7 +61,8 @@ void read_with_ancestors(Document& document, const SceneSource& source) {
   read_over(document, json, Place{.origin = origin, .null_resets = patches});
 }
 
-/// A built-in scene's three-quarter view would orbit the eye away from where it is put.
+/// A built-in scene's three-quarter view would orbit the eye away from where the user puts it. So the
+/// camera's angles and zoom go back to their defaults, unless the user has changed them too.
 void make_way_for_own_eye(Document& document) {
   if (!document.built_in_camera) return;
   for (double Camera::*member : {&Camera::azimuth, &Camera::elevation, &Camera::fov, &Camera::zoom}) {

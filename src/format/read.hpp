@@ -8,7 +8,8 @@ namespace headlight {
 /// Reads the file ("-" is standard input) and those that it extends.
 Document read_document(const SceneSource& source);
 
-/// A built-in scene's name stands for that, unless there is a file at `path`, where the name would lead.
+/// The built-in scene called `name`, or else the file at `path`, which is the name taken as a path. A file
+/// that exists wins over a built-in scene.
 SceneSource scene_named(const std::string& name, const std::string& path);
 
 /// Reads `text` over `document`, as a file that extends it would be.
@@ -21,7 +22,7 @@ std::optional<std::string> key_for_word(std::string_view word);
 /// key to every top-level object. null restores the default.
 void set_by_key(Scene& scene, std::string_view key, const Json& value, const Origin& origin);
 
-/// Call it before `key` is set over the document. It drops what the document chose for want of that key: the
+/// Call it before `key` is set in the document. It drops the defaults that would work against that key: the
 /// entries of under_pbr with the same top-level key, and a built-in scene's view if the key places the eye.
 void make_way_for(Document& document, std::string_view key, const Json& value);
 

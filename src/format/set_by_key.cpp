@@ -36,7 +36,7 @@ struct Assignment {
     if constexpr (Tabled<T>) {
       into_struct(value, words, place);
     } else if constexpr (is_a<T, std::optional>) {
-      if (!value) value = unset<typename T::value_type>(words, place);
+      if (!value) value = stand_in<typename T::value_type>(words, place);
       descend(*value, words, place);
     } else if constexpr (is_a<T, Given>) {
       value.given = true;
@@ -96,7 +96,7 @@ struct Assignment {
 
   /// What stands for an absent value when only a part of it is set.
   template <class T>
-  static T unset(Words words, const Place& place) {
+  static T stand_in(Words words, const Place& place) {
     if constexpr (std::is_same_v<T, MaterialUse> || std::is_same_v<T, Material>) {
       return Material{};
     } else {
@@ -148,14 +148,14 @@ struct Assignment {
     for (Object& object : scene.objects) {
       if (!object.material) object.material = Material{};
     }
-    std::set<std::string> of_backs;
+    std::set<std::string> back_materials;
     for_each_object(scene.objects, [&](const Object& object) {
       if (const auto* name =
               object.back_material ? std::get_if<std::string>(&*object.back_material) : nullptr)
-        of_backs.insert(*name);
+        back_materials.insert(*name);
     });
     for (auto& [name, material] : scene.materials) {
-      if (!of_backs.contains(name)) descend(material, words, top);
+      if (!back_materials.contains(name)) descend(material, words, top);
     }
     for_each_object(scene.objects, [&](Object& object) {
       if (!object.material) return;
@@ -166,7 +166,7 @@ struct Assignment {
   }
 };
 
-/// Every key that the word may have meant, with the path that it needs.
+/// Suggests the word with the path that it needs, if it is a nested key, and otherwise the nearest bare key.
 [[noreturn]] void fail_unknown(std::string_view word, const Place& top) {
   if (const auto key = key_for_word(word))
     top.at(word).fail(fmt::format("unknown key; did you mean \"{}\"?", *key));

@@ -120,7 +120,8 @@ void separate_file_labels(std::vector<Step>& steps) {
   }
 }
 
-/// Such as a matrix, which would fit neither a file's name nor a caption. A file's own name may be longer.
+/// Numbers the steps if any label, such as a matrix, is too long for a file's name or a caption. A string,
+/// which may itself be a file's name, is allowed more room.
 void number_long_labels(std::vector<Step>& steps) {
   if (std::ranges::none_of(
           steps, [](const Step& step) { return step.label.size() > (step.value->is_string() ? 160 : 64); }))
@@ -159,8 +160,8 @@ Sweep turntable_sweep(int count) {
 // Equal steps of height give equal areas of a sphere. Even views are a Fibonacci lattice.
 Sweep views_sweep(int count, glm::dvec2 elevations, std::optional<std::uint64_t> seed) {
   constexpr double golden_turn = 0.3819660112501051;
-  std::mt19937_64 random(
-      seed.value_or(0));  // the standard fixes its numbers, but not those of its distributions
+  // The standard fixes this generator's numbers but not those of its distributions, so none of those is used.
+  std::mt19937_64 random(seed.value_or(0));
   const auto next_random = [&] { return static_cast<double>(random() >> 11) * 0x1p-53; };
   const glm::dvec2 heights = glm::sin(glm::radians(elevations));
   Sweep sweep;

@@ -10,7 +10,7 @@ std::string document_text(const Document& document);
 
 std::string camera_text(const Camera& camera);
 
-/// A list of names starts so. The space tells it from anyone else's list.
+/// How names_text() starts. The odd space marks a file as headlight's own, which may be overwritten.
 constexpr std::string_view names_opening = "[ \n  \"";
 std::string names_text(const std::vector<std::string>& names);
 

@@ -49,8 +49,8 @@ std::string markdown_report(const Report& report) {
   for (const auto& [name, ms] : report.pass_totals())
     passes.push_back(fmt::format("| {} | {:.2f} |", escaped(name), ms));
   std::vector<std::string> warnings;
-  for (const auto& [struck, warning] : report.warnings())
-    warnings.push_back(fmt::format("| {} | {} |", escaped(struck), escaped(warning)));
+  for (const auto& [frame_names, warning] : report.warnings())
+    warnings.push_back(fmt::format("| {} | {} |", escaped(frame_names), escaped(warning)));
   std::vector<std::string> unused;
   for (const std::string& path : report.unused_references)
     unused.push_back(fmt::format("| {} |", escaped(path)));

@@ -27,15 +27,16 @@ std::string_view Report::verdict() const {
 
 std::vector<std::pair<std::string, std::string>> Report::warnings() const {
   std::vector<std::pair<std::string, std::string>> rows;
-  std::unordered_map<std::string_view, std::size_t> frames_struck;
+  std::unordered_map<std::string_view, std::size_t> frames_by_warning;
   for (const Entry& entry : entries) {
     for (std::size_t i = 0; entry.warnings && i < entry.warnings->size(); ++i) {
       const std::string& warning = (*entry.warnings)[i];
-      if (frames_struck[warning]++ == 0) rows.emplace_back(entry.name, warning);
+      if (frames_by_warning[warning]++ == 0) rows.emplace_back(entry.name, warning);
     }
   }
   for (auto& [frames, warning] : rows) {
-    if (const std::size_t others = frames_struck[warning] - 1) frames += fmt::format(" and {} more", others);
+    if (const std::size_t others = frames_by_warning[warning] - 1)
+      frames += fmt::format(" and {} more", others);
   }
   return rows;
 }

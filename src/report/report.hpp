@@ -39,7 +39,7 @@ struct Report {
   /// "Passed", "Passed with warnings" or "Failed".
   [[nodiscard]] std::string_view verdict() const;
 
-  /// Each distinct warning, after the name of the first frame that it struck and how many others it did.
+  /// A pair for each distinct warning: the frames that had it, such as "ks=0.4 and 2 more", and its text.
   [[nodiscard]] std::vector<std::pair<std::string, std::string>> warnings() const;
 
   /// Each pass's time, summed over the entries, in order of first appearance.

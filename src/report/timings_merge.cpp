@@ -17,7 +17,8 @@ bool supersedes(const Json& later, const Json& earlier) {
   return later["status"] == "mismatch" || place(later) >= place(earlier);
 }
 
-/// Puts back what a resumed run kept of the file that it replaced. Returns that, for its device.
+/// A resumed run keeps an earlier run's measurements of a frame under "earlier". This makes them the frame's
+/// own again, and returns them, since they also name the device that they came from.
 std::optional<Json> restore_earlier(Json& frame) {
   if (!frame.contains("earlier")) return std::nullopt;
   Json earlier = std::move(frame["earlier"]);
@@ -28,7 +29,8 @@ std::optional<Json> restore_earlier(Json& frame) {
   return earlier;
 }
 
-/// The first device is the merged file's. A frame that `source` drew on another says so itself.
+/// The first device that is met becomes the merged file's. A frame that was drawn on another device gets its
+/// own "device" and "clock".
 void settle_device(Json& frame, const Json& source, Json& merged) {
   const Json device = source.value("device", Json());
   if (device.is_null() || device == merged["device"]) return;

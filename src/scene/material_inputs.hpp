@@ -110,7 +110,7 @@ inline constexpr auto material_inputs = std::to_array<MaterialInput>({
       {"gloss_map", &Material::gloss_map, "a"}}});
 // clang-format on
 
-/// Bit n stands for row n of the table. A map goes by the first row that has it.
+/// Bit n stands for row n of the table. A map that several rows share is identified by the first of them.
 using InputSet = std::uint64_t;
 using MapSet = std::uint64_t;
 static_assert(material_inputs.size() <= 64);
@@ -140,7 +140,7 @@ constexpr InputSet optional_inputs = ~(input_named("ior") - 1);
 /// Those that decide how much of a glass is left, where it is drawn as opacity.
 constexpr InputSet fading_inputs = input_named("transmission") | input_named("metallic");
 
-/// The row that a map goes by; past the last row if no map has this key.
+/// The first row that has this map. It is past the last row if no map has this key.
 constexpr std::size_t map_row(std::string_view key) {
   return std::countr_zero(inputs_where([&](const MaterialInput& input) { return input.map.key == key; }));
 }
