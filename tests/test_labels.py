@@ -78,3 +78,10 @@ def test_a_caption_does_not_repeat_a_key_that_the_title_has(headlight):
         return (headlight.draw(SCENE, "-D", f"grid.title={title}", command="grid")[-60:, :, 0] < 200).any(0).sum()
 
     assert caption_ink("Varying KD") < 0.6 * caption_ink("Varying skd") == 0.6 * caption_ink("Other")
+
+
+def test_a_caption_of_no_width_under_a_tiny_cell_is_not_shortened(headlight):
+    cases = [{"label": "\u200b" * 20, "set": {"ks": 0.1}}, {"label": "b", "set": {"ks": 0.5}}]
+    scene = {"extends": "preview", "objects": [{"mesh": "cube"}], "grid": {"gap": 0},
+             "sweep": [{"name": "c", "cases": cases}]}
+    assert headlight.draw(scene, "--size", 2, command="grid").size > 0

@@ -47,7 +47,8 @@ std::vector<float> pen_positions(const std::vector<int>& glyphs) {
 /// Keeps both ends, since that is where file names differ.
 std::vector<int> shortened(std::vector<int> glyphs, float ems) {
   const std::vector<float> pen = pen_positions(glyphs);
-  if (pen.back() <= ems * 1.001F) return glyphs;
+  // Under a tiny cell the room can be negative. A text of no width still has no middle to lose.
+  if (pen.back() <= std::max(ems, 0.0F) * 1.001F) return glyphs;
   const float half = std::max(ems - 1, 0.0F) / 2;
   const auto head = std::upper_bound(pen.begin(), pen.end(), half) - pen.begin() - 1;
   const auto tail = std::lower_bound(pen.begin(), pen.end(), pen.back() - half) - pen.begin();
