@@ -203,6 +203,13 @@ def test_a_bad_gltf_is_refused(headlight, change, words):
     assert "a.gltf" in message and words in message
 
 
+@pytest.mark.parametrize("name", ["50%done.bin", "50%off.bin"])
+def test_a_percent_sign_that_starts_no_escape_is_part_of_the_name(headlight, name):
+    gltf = Gltf().primitive(SQUARE, HALVES)
+    headlight.write(name, gltf.data)
+    headlight.run("check", headlight.write("a.gltf", gltf.text(name)))
+
+
 def test_an_external_buffer_is_read_from_a_file_and_never_from_a_url(headlight):
     gltf = Gltf().primitive(SQUARE, HALVES)
     headlight.write("parts/the data.bin", gltf.data)

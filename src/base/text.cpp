@@ -122,11 +122,11 @@ std::string replaced(std::string_view text, std::string_view from, std::string_v
 std::string decoded_uri(std::string_view uri) {
   std::string path;
   for (std::size_t i = 0; i < uri.size(); ++i) {
-    unsigned char byte = uri[i];
-    if (byte == '%' && i + 2 < uri.size() &&
-        std::from_chars(&uri[i + 1], &uri[i + 1] + 2, byte, 16).ec == std::errc())
-      i += 2;
-    path += static_cast<char>(byte);
+    unsigned char byte = 0;
+    const bool is_escape = uri[i] == '%' && i + 2 < uri.size() &&
+                           std::from_chars(&uri[i + 1], &uri[i + 1] + 2, byte, 16).ptr == &uri[i + 1] + 2;
+    path += is_escape ? static_cast<char>(byte) : uri[i];
+    if (is_escape) i += 2;
   }
   return path;
 }

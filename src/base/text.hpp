@@ -29,7 +29,7 @@ std::string excerpt(std::string_view text);
 
 std::string replaced(std::string_view text, std::string_view from, std::string_view to);
 
-/// A URI's path, with its percent escapes decoded.
+/// A URI's path, with its percent escapes decoded. A % that lacks its two hexadecimal digits is kept.
 std::string decoded_uri(std::string_view uri);
 
 // In both, bytes that are not UTF-8 become U+FFFD.
