@@ -4,10 +4,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <array>
 #include <system_error>
-#include <vector>
 
 #include "base/file_mapping.hpp"
 #include "base/text.hpp"
@@ -43,12 +41,10 @@ class Descriptor {
 };
 
 /// A link that leads back to one of `ancestors` is not followed.
-void add_files_below(const fs::path& folder, const fs::path& name, std::vector<fs::path>& ancestors,
+void add_files_below(const fs::path& folder, const fs::path& name, std::set<fs::path> ancestors,
                      std::set<std::string>& names) {
   std::error_code error;
-  const fs::path real = fs::canonical(folder, error);
-  if (std::find(ancestors.begin(), ancestors.end(), real) != ancestors.end()) return;
-  ancestors.push_back(real);
+  if (!ancestors.insert(fs::canonical(folder, error)).second) return;
   for (const auto& entry : fs::directory_iterator(folder, error)) {
     if (std::error_code ignored; entry.is_directory(ignored)) {
       add_files_below(entry.path(), name / entry.path().filename(), ancestors, names);
@@ -56,8 +52,7 @@ void add_files_below(const fs::path& folder, const fs::path& name, std::vector<f
       names.insert(name / entry.path().filename());
     }
   }
-  if (error) throw bad_input("cannot read {}: {}", folder.string(), error.message());
-  ancestors.pop_back();
+  if (error) throw unreadable(folder, error.value());
 }
 
 }  // namespace
@@ -120,8 +115,7 @@ std::optional<FileIdentity> identify_input(const std::string& path) {
 
 std::set<std::string> files_below(const std::string& folder) {
   std::set<std::string> names;
-  std::vector<fs::path> ancestors;
-  add_files_below(folder, "", ancestors, names);
+  add_files_below(folder, "", {}, names);
   return names;
 }
 
