@@ -11,8 +11,6 @@ glm::ivec4 premultiplied(const glm::ivec4& color) {
   return color.a == 255 ? color : glm::ivec4((glm::ivec3(color) * color.a + 127) / 255, color.a);
 }
 
-glm::ivec4 premultiplied(const Image& image, int x, int y) { return premultiplied(image.pixel(x, y)); }
-
 int largest_channel(const glm::ivec4& step) {
   return std::max({std::abs(step.r), std::abs(step.g), std::abs(step.b), std::abs(step.a)});
 }
@@ -80,8 +78,8 @@ Difference compare_images(const Image& expected, const Image& actual, int level,
       Window window;
       for (int y = top; y < top + extent.y; ++y) {
         for (int x = left; x < left + extent.x; ++x) {
-          const glm::ivec4 a = premultiplied(expected, x, y);
-          const glm::ivec4 b = premultiplied(actual, x, y);
+          const glm::ivec4 a = premultiplied(expected.pixel(x, y));
+          const glm::ivec4 b = premultiplied(actual.pixel(x, y));
           const glm::ivec4 squares = (a - b) * (a - b);
           result.largest = std::max(result.largest, largest_channel(a - b));
           differing += largest_channel(a - b) > level ? 1 : 0;
@@ -106,8 +104,9 @@ Image heat_map(const Image& expected, const Image& actual, int level) {
   Image map(expected.size(), 3);
   for (int y = 0; y < map.size().y; ++y) {
     for (int x = 0; x < map.size().x; ++x) {
-      const int step = largest_channel(premultiplied(expected, x, y) - premultiplied(actual, x, y));
-      glm::vec4 color(static_cast<float>(luma(premultiplied(expected, x, y))) / 4);
+      const int step =
+          largest_channel(premultiplied(expected.pixel(x, y)) - premultiplied(actual.pixel(x, y)));
+      glm::vec4 color(static_cast<float>(luma(premultiplied(expected.pixel(x, y)))) / 4);
       if (step > level)
         color = 255.0F *
                 glm::clamp(0.6F + 2.4F * std::sqrt(static_cast<float>(step) / 255) - glm::vec4(0, 1, 2, 0),

@@ -35,7 +35,7 @@ class Fonts {
  public:
   Fonts() {
     if (LOADED(FT_Init_FreeType)(&library_) != 0) throw system_failure("FreeType could not be started");
-    built_in_ = open(embedded_file("font"), 0);
+    built_in_ = open(embedded_file("font"));
   }
 
   /// Null if no font has it.
@@ -64,28 +64,27 @@ class Fonts {
     return LOADED(FT_Get_Char_Index)(face, character) != 0;
   }
 
-  FT_Face open(std::string_view bytes, int index) {
+  FT_Face open(std::string_view bytes) {
     FT_Face face = nullptr;
     const FT_Error error =
         LOADED(FT_New_Memory_Face)(library_, reinterpret_cast<const FT_Byte*>(bytes.data()),
-                                   static_cast<FT_Long>(bytes.size()), index, &face);
+                                   static_cast<FT_Long>(bytes.size()), 0, &face);
     return error == 0 && FT_IS_SCALABLE(face) ? face : nullptr;
   }
 
   FT_Face chosen(const std::string& path) {
     if (path == checked_path_) return chosen_;
     checked_path_.clear();
-    std::string& bytes = chosen_bytes_;
-    FT_Face& face = chosen_;
-    use_regular_file(path, [&](std::string_view now) {
-      if (face != nullptr && now == bytes) return;
-      if (face != nullptr) LOADED(FT_Done_Face)(std::exchange(face, nullptr));
-      face = open(bytes = now, 0);
+    use_regular_file(path, [&](std::string_view bytes) {
+      if (chosen_ != nullptr && bytes == chosen_bytes_) return;
+      if (chosen_ != nullptr) LOADED(FT_Done_Face)(std::exchange(chosen_, nullptr));
+      chosen_bytes_ = bytes;
+      chosen_ = open(chosen_bytes_);
     });
-    if (face == nullptr)
+    if (chosen_ == nullptr)
       throw bad_input("grid.font: {} is not a font with outlines, such as a .ttf or an .otf", path);
     checked_path_ = path;
-    return face;
+    return chosen_;
   }
 
   FT_Face open_system_font(char32_t character) {

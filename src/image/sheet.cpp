@@ -34,7 +34,7 @@ bool has_word(const std::string& text, const std::string& word) {
   const std::string padded = " " + upper_case(text) + " ";
   const std::string wanted = upper_case(word);
   const auto is_letter = [&](std::size_t at) {
-    return at < padded.size() && std::isalnum(static_cast<unsigned char>(padded[at])) != 0;
+    return std::isalnum(static_cast<unsigned char>(padded[at])) != 0;
   };
   for (std::size_t at = padded.find(wanted, 1); at != std::string::npos; at = padded.find(wanted, at + 1)) {
     if (!is_letter(at - 1) && !is_letter(at + wanted.size())) return true;
