@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <set>
 #include <utility>
 
 #include "base/text.hpp"
@@ -54,8 +53,7 @@ void validate_frame(const Scene& scene, const std::string& name) {
 /// Builds every frame once, so that a bad swept value is found before anything is drawn.
 /// Returns their lighting models.
 std::vector<ModelSource> survey(SweptScene& swept) {
-  std::set<std::string> files;
-  if (swept.document.grid.font) files.insert(swept.document.grid.font->path);
+  if (swept.document.grid.font) swept.files.insert(swept.document.grid.font->path);
   std::set<std::string> parameters;
   std::vector<LightingModel> models;
   std::vector<ModelSource> sources;
@@ -64,7 +62,7 @@ std::vector<ModelSource> survey(SweptScene& swept) {
   for (std::size_t frame = 0; frame < swept.frames; ++frame) {
     const Scene scene = swept.scene(frame);
     validate_frame(scene, swept.document.sources.empty() ? "" : swept.document.sources[0]);
-    for (std::string& file : files_named_in(scene)) files.insert(std::move(file));
+    for (std::string& file : files_named_in(scene)) swept.files.insert(std::move(file));
     const std::size_t model = std::find(models.begin(), models.end(), scene.lighting_model) - models.begin();
     if (model == models.size()) {
       models.push_back(scene.lighting_model);
@@ -83,17 +81,15 @@ std::vector<ModelSource> survey(SweptScene& swept) {
   for (const Axis& axis : swept.axes) {
     for (const Step& step : axis.steps) hash.add(step.label);
   }
-  std::erase_if(files, [](const std::string& path) { return path.starts_with(stand_in); });
-  swept.files.assign(files.begin(), files.end());
+  std::erase_if(swept.files, [](const std::string& path) { return path.starts_with(stand_in); });
   swept.hash = hash.value();
   refuse_undeclared_parameters(parameters, sources);
   refuse_unread_axes(swept.axes, sources);
   return sources;
 }
 
-std::vector<std::string> idle_options(const SweptScene& swept, const Request& request,
-                                      const std::vector<ModelSource>& models) {
-  std::vector<std::string> warnings;
+void warn_of_idle_options(const Document& document, const Request& request,
+                          const std::vector<ModelSource>& models, std::vector<std::string>& warnings) {
   for (const Setting& setting : request.settings) {
     if (!is_read_by_any(setting.key, models)) {
       warnings.push_back(fmt::format("-D {} does nothing under the lighting model {}, which does not read it",
@@ -102,9 +98,9 @@ std::vector<std::string> idle_options(const SweptScene& swept, const Request& re
     if (!request.cameras.empty() && (setting.key == "camera.fov" || setting.key == "camera.zoom"))
       warnings.push_back(fmt::format("-D {} does nothing, because --cameras gives each lens", setting.key));
   }
-  if (request.same_camera && !swept.document.objects.empty() && swept.document.objects[0].fit)
+  if (request.same_camera && !document.objects.empty() && document.objects[0].fit)
     warnings.emplace_back("--same-camera gives no common scale while each mesh is fitted; add -D fit=false");
-  for (const Sweep& sweep : swept.document.sweep) {
+  for (const Sweep& sweep : document.sweep) {
     for (const Setting& setting : request.settings) {
       if (sweep.key && std::count(sweep.key->items.begin(), sweep.key->items.end(), setting.key) > 0) {
         warnings.push_back(fmt::format(
@@ -113,7 +109,6 @@ std::vector<std::string> idle_options(const SweptScene& swept, const Request& re
       }
     }
   }
-  return warnings;
 }
 
 /// Such a scene turns the mesh to suit its camera, so --up is about the mesh.
@@ -224,8 +219,7 @@ std::shared_ptr<const SweptScene> make_swept_scene(Document document, const Requ
       request.output.empty() && document.output.path ? document.output.path->text : request.output;
   swept->document = std::move(document);
   const std::vector<ModelSource> models = survey(*swept);
-  for (std::string& warning : idle_options(*swept, request, models))
-    swept->warnings.push_back(std::move(warning));
+  warn_of_idle_options(swept->document, request, models, swept->warnings);
   return swept;
 }
 

@@ -1,6 +1,8 @@
 // From a scene and the options to its axes and frames.
 #pragma once
 
+#include <set>
+
 #include "format/sweep.hpp"
 #include "plan/request.hpp"
 
@@ -17,9 +19,9 @@ struct SweptScene {
   Document document;
   std::vector<Axis> axes;
   std::size_t frames = 1;
-  std::string pattern;             // the template of its images' names; empty for the default
-  std::vector<std::string> files;  // that any frame names
-  glm::ivec2 largest{0};           // of the frames' sizes
+  std::string pattern;          // the template of its images' names; empty for the default
+  std::set<std::string> files;  // that any frame names
+  glm::ivec2 largest{0};        // of the frames' sizes
   bool one_size = true;
   bool one_format = true;     // "auto" values come out alike in every frame
   InputSet model_inputs = 0;  // that any frame's lighting model reads
