@@ -36,6 +36,14 @@ ModelSource declarations_of(const LightingModel& model) {
   }
 }
 
+bool is_physically_based(const Scene& scene) {
+  return declarations_of(with_auto_settled(scene).lighting_model).physically_based;
+}
+
+void apply_settings(Scene& scene, const Settings& settings) {
+  for (const auto& [key, value] : settings.pairs) set_by_key(scene, key, *value, settings.origin);
+}
+
 void validate_frame(const Scene& scene, const std::string& name) {
   try {
     validate(scene);
@@ -140,10 +148,7 @@ void suit_axes(Document& document, const std::vector<Axis>& axes) {
   // Each frame then has a model of its own, so SweptScene::scene() applies under_pbr.
   if (one_model && !one_mesh && document.lighting_model == LightingModel(BuiltInModel::automatic)) return;
   const std::optional<Settings> settings = std::exchange(document.under_pbr, std::nullopt);
-  if (!settings || !one_model ||
-      !declarations_of(with_auto_settled<Scene>(document).lighting_model).physically_based)
-    return;
-  for (const auto& [key, value] : settings->pairs) set_by_key(document, key, *value, settings->origin);
+  if (settings && one_model && is_physically_based(document)) apply_settings(document, *settings);
 }
 
 }  // namespace
@@ -167,10 +172,8 @@ Scene SweptScene::scene(std::size_t frame) const {
   const std::vector<std::size_t> steps = steps_of(frame);
   for (std::size_t axis = 0; axis < steps.size(); ++axis) apply_step(scene, axes[axis], steps[axis]);
   scene = with_auto_settled(std::move(scene));
-  if (document.under_pbr && scene.lighting_model == LightingModel(BuiltInModel::pbr)) {
-    for (const auto& [key, value] : document.under_pbr->pairs)
-      set_by_key(scene, key, *value, document.under_pbr->origin);
-  }
+  if (document.under_pbr && scene.lighting_model == LightingModel(BuiltInModel::pbr))
+    apply_settings(scene, *document.under_pbr);
   return scene;
 }
 
@@ -205,7 +208,7 @@ std::shared_ptr<const SweptScene> make_swept_scene(Document document, const Requ
   }
   if (request.animate) add_clip_axis(document, mesh.empty() ? first_mesh_path(document) : mesh, request);
   if (request.grid && document.sweep.empty() && request.inputs.size() == 1) {
-    const bool pbr = declarations_of(with_auto_settled<Scene>(document).lighting_model).physically_based;
+    const bool pbr = is_physically_based(document);
     for (const char* axis : pbr ? std::array{"metallic=0:1:5", "roughness=0.1:1:7"}
                                 : std::array{"ks=0.1:0.8:8", "shininess=1:128:8:log"}) {
       document.sweep.push_back(parse_sweep(axis));
