@@ -40,14 +40,14 @@ OutputName name_output(const Plan& plan, const std::string& pattern, std::size_t
   return output;
 }
 
-bool holds(const std::string& pattern, const std::string& name) {
+bool has_placeholder(const std::string& pattern, const std::string& name) {
   return pattern.find("{" + name + "}") != std::string::npos;
 }
 
 /// How many axes, from the first, the template tells apart. An animation runs over the rest.
 std::size_t count_named_axes(const SweptScene& swept) {
   std::size_t named = swept.axes.size();
-  while (named > 0 && !holds(swept.pattern, swept.axes[named - 1].name)) --named;
+  while (named > 0 && !has_placeholder(swept.pattern, swept.axes[named - 1].name)) --named;
   return named;
 }
 
@@ -62,8 +62,9 @@ bool is_animation(const SweptScene& swept) {
   const std::optional<ImageFormat> format = image_format_of(swept.pattern);
   if (format == ImageFormat::gif && swept.document.output.fps > 50)
     throw bad_input("output.fps: {} is past the limit of 50 for a GIF; use .webp", swept.document.output.fps);
-  return format == ImageFormat::gif || (format == ImageFormat::webp && !holds(swept.pattern, "index") &&
-                                        frames_after(swept, count_named_axes(swept)) > 1);
+  return format == ImageFormat::gif ||
+         (format == ImageFormat::webp && !has_placeholder(swept.pattern, "index") &&
+          frames_after(swept, count_named_axes(swept)) > 1);
 }
 
 std::string name_transforms(const std::string& pattern, const Input& input, bool has_own_images) {
@@ -78,8 +79,7 @@ void require_layers_have_a_place(const Input& input, bool has_own_images) {
   if (input.swept->layered && !has_own_images) {
     throw bad_input(
         "{}: output.layers are written beside each frame's own image, so they need a file for each frame "
-        "from "
-        "-o (for grid, from --cells)",
+        "from -o (for grid, from --cells)",
         input.argument);
   }
 }
@@ -87,13 +87,14 @@ void require_layers_have_a_place(const Input& input, bool has_own_images) {
 }  // namespace
 
 void resolve_paths(Plan& plan) {
-  const std::string of_grid = plan.request.grid ? first_good(plan).swept->pattern + plan.request.cells : "";
+  const std::string grid_patterns =
+      plan.request.grid ? first_good(plan).swept->pattern + plan.request.cells : "";
   for (Input& input : plan.inputs) {
     if (input.error || input.argument == "-" || (input.mesh && std::holds_alternative<Shape>(*input.mesh)))
       continue;
-    if ((plan.request.grid ? of_grid : input.swept->pattern + plan.request.transforms).find("{path}") ==
-        std::string::npos)
-      continue;
+    const std::string patterns =
+        plan.request.grid ? grid_patterns : input.swept->pattern + plan.request.transforms;
+    if (!has_placeholder(patterns, "path")) continue;
     try {
       input.path = path_below(input.argument, plan.request.root);
     } catch (const Error& error) {
@@ -111,7 +112,8 @@ void plan_images(Plan& plan) {
     const std::string& pattern = input.swept->pattern;
     require_encodable(pattern, input.swept->largest);
     const bool animated = is_animation(*input.swept);
-    require_layers_have_a_place(input, !animated && pattern != "-");
+    const bool has_own_images = !animated && pattern != "-";
+    require_layers_have_a_place(input, has_own_images);
     if (animated && !input.swept->one_size)
       throw bad_input("{}: the frames of an animation must all have one size", input.argument);
     const auto kind = animated ? PlannedImage::Kind::animation : PlannedImage::Kind::image;
@@ -122,8 +124,7 @@ void plan_images(Plan& plan) {
       const OutputName output = name_output(plan, pattern, frame, true, axes, index / count);
       plan.images.push_back({kind, output, frame, count});
       if (index == 0 && !plan.request.transforms.empty())
-        plan.images.back().transforms =
-            name_transforms(plan.request.transforms, input, !animated && pattern != "-");
+        plan.images.back().transforms = name_transforms(plan.request.transforms, input, has_own_images);
     }
   }
 }
