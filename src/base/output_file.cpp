@@ -4,12 +4,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <random>
-#include <utility>
-
 #include <algorithm>
 #include <mutex>
 #include <optional>
+#include <random>
+#include <utility>
+
 #include "base/error.hpp"
 #include "base/input_file.hpp"
 

@@ -5,6 +5,7 @@
 #include <glm/glm.hpp>
 #include <span>
 #include <string>
+
 #include "image/image.hpp"
 
 namespace headlight {

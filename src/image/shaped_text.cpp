@@ -8,9 +8,9 @@
 #include <memory>
 #include <mutex>
 #include <span>
+#include <utility>
 #include <vector>
 
-#include <utility>
 #include "base/embedded.hpp"
 #include "base/input_file.hpp"
 

@@ -1,10 +1,11 @@
 #include "image/webp_decoder.hpp"
 
 #include <webp/decode.h>
-
 #include <webp/demux.h>
+
 #include <algorithm>
 #include <utility>
+
 #include "base/error.hpp"
 #include "base/limits.hpp"
 

@@ -1,8 +1,8 @@
 #include "plan/clip_axis.hpp"
 
+#include <algorithm>
 #include <cmath>
 
-#include <algorithm>
 #include "format/sweep.hpp"
 #include "mesh/choose.hpp"
 #include "mesh/load.hpp"

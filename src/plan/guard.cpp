@@ -1,10 +1,10 @@
 #include "plan/guard.hpp"
 
+#include <climits>
 #include <set>
 #include <unordered_map>
 #include <utility>
 
-#include <climits>
 #include "base/threads.hpp"
 #include "mesh/load.hpp"
 #include "output/overwrite.hpp"

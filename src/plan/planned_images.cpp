@@ -1,8 +1,8 @@
 #include "plan/planned_images.hpp"
 
+#include <algorithm>
 #include <span>
 
-#include <algorithm>
 #include "base/input_file.hpp"
 #include "image/encode.hpp"
 #include "plan/sheet_design.hpp"

@@ -1,8 +1,8 @@
 #include "plan/preview.hpp"
 
+#include <algorithm>
 #include <set>
 
-#include <algorithm>
 #include "base/embedded.hpp"
 #include "base/input_file.hpp"
 #include "base/text.hpp"
