@@ -211,8 +211,8 @@ std::string run_in_helper(const Decoder& decoder, std::string_view input, const 
   if (!helper->ask(input, limits, answer, bytes)) throw cause_of_death(helper->end(), decoder.name, limits);
   idle.put_back(decoder.name, std::move(helper));
   if (answer.status == static_cast<std::uint64_t>(ExitStatus::done)) return bytes;
-  const bool is_ours = answer.status == static_cast<std::uint64_t>(ExitStatus::system_failure);
-  throw Error(is_ours ? ExitStatus::system_failure : ExitStatus::bad_input, bytes.substr(0, 500));
+  const bool is_system_failure = answer.status == static_cast<std::uint64_t>(ExitStatus::system_failure);
+  throw Error(is_system_failure ? ExitStatus::system_failure : ExitStatus::bad_input, bytes.substr(0, 500));
 }
 
 void serve_as_helper(const Decoder& decoder) {

@@ -69,14 +69,14 @@ std::optional<std::string> read_stamp(const std::string& path) {
   use_regular_file(path, [&](std::string_view bytes) {
     constexpr std::size_t reach = 128;
     const bool at_end = is_webp(bytes) || is_npy(bytes);
-    const std::string_view head =
+    const std::string_view searched =
         bytes.substr(at_end ? bytes.size() - std::min(reach, bytes.size()) : 0, reach);
-    const std::size_t start = head.find(stamp_prefix);
+    const std::size_t start = searched.find(stamp_prefix);
     if (start == std::string_view::npos) return;
-    const bool whole = (at_end && head.find(';', start) != std::string_view::npos) ||
+    const bool whole = (at_end && searched.find(';', start) != std::string_view::npos) ||
                        bytes.ends_with("IEND\xAE\x42\x60\x82") || bytes.ends_with("\xFF\xD9") ||
                        bytes.ends_with(std::string{'\0', gif_trailer});
-    const std::string_view rest = head.substr(start + stamp_prefix.size());
+    const std::string_view rest = searched.substr(start + stamp_prefix.size());
     stamp = whole ? rest.substr(0, rest.find(';')) : "";
   });
   return stamp;

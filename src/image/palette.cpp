@@ -91,7 +91,7 @@ Paletted reduce_to_palette(const Image& image) {
   // An ordered dither stays put from frame to frame, where error diffusion would crawl.
   constexpr std::array<std::array<int, 4>, 4> dither{
       {{-2, 0, -2, 1}, {1, -1, 2, -1}, {-1, 1, -2, 0}, {2, 0, 1, -1}}};
-  std::vector<std::uint8_t> known(std::size_t{1} << 21, clear_index);
+  std::vector<std::uint8_t> index_by_key(std::size_t{1} << 21, clear_index);
   result.indices.reserve(image.bytes().size() / image.channels());
   for (int y = 0; y < image.size().y; ++y) {
     for (int x = 0; x < image.size().x; ++x) {
@@ -101,7 +101,7 @@ Paletted reduce_to_palette(const Image& image) {
         continue;
       }
       const glm::ivec3 dithered = glm::clamp(glm::ivec3(color) + dither[y % 4][x % 4], 0, 255);
-      std::uint8_t& index = known[key_of(dithered)];
+      std::uint8_t& index = index_by_key[key_of(dithered)];
       if (index == clear_index) index = nearest(result.colors, dithered);
       result.indices.push_back(index);
     }

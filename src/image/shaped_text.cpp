@@ -40,10 +40,10 @@ class Fonts {
 
   /// Null if no font has it.
   FT_Face face_for(char32_t character, const std::string& font) {
-    for (FT_Face face : {font.empty() ? built_in_ : chosen(font), built_in_}) {
+    for (FT_Face face : {font.empty() ? built_in_ : open_chosen_font(font), built_in_}) {
       if (has(face, character)) return face;
     }
-    for (FT_Face face : from_system_) {  // so that a label keeps to one font where it can
+    for (FT_Face face : label_faces_) {  // so that a label keeps to one font where it can
       if (has(face, character)) return face;
     }
     return open_system_font(character);
@@ -53,7 +53,7 @@ class Fonts {
 
   /// Fonts that were found for one label must not change the look of another.
   void start_label() {
-    from_system_.clear();
+    label_faces_.clear();
     checked_path_.clear();
   }
 
@@ -72,7 +72,7 @@ class Fonts {
     return error == 0 && FT_IS_SCALABLE(face) ? face : nullptr;
   }
 
-  FT_Face chosen(const std::string& path) {
+  FT_Face open_chosen_font(const std::string& path) {
     if (path == checked_path_) return chosen_;
     checked_path_.clear();
     use_regular_file(path, [&](std::string_view bytes) {
@@ -106,11 +106,11 @@ class Fonts {
           LOADED(FcPatternGetString)(font, FC_FILE, 0, &file) != FcResultMatch)
         continue;
       LOADED(FcPatternGetInteger)(font, FC_INDEX, 0, &index);
-      FT_Face& face = by_rank_[i];
+      FT_Face& face = system_faces_[i];
       if (face == nullptr &&
           LOADED(FT_New_Face)(library_, reinterpret_cast<const char*>(file), index, &face) != 0)
         continue;
-      if (FT_IS_SCALABLE(face)) return from_system_.emplace_back(face);
+      if (FT_IS_SCALABLE(face)) return label_faces_.emplace_back(face);
     }
     return nullptr;
   }
@@ -121,8 +121,8 @@ class Fonts {
   std::string chosen_bytes_;
   std::string checked_path_;           // whose file has been found to hold those bytes, during this label
   FcFontSet* system_fonts_ = nullptr;  // the best first
-  std::map<int, FT_Face> by_rank_;
-  std::vector<FT_Face> from_system_;  // for the current label
+  std::map<int, FT_Face> system_faces_;
+  std::vector<FT_Face> label_faces_;  // for the current label
 };
 
 Fonts& fonts() {

@@ -58,7 +58,7 @@ void judge_animation(const ImageFile& expected, const Image& actual, const FileP
 }
 
 /// Why the two cannot be compared pixel by pixel; empty if they can.
-std::string other_shape(const ImageFile& expected, glm::ivec2 size, const ImageFile& actual) {
+std::string shape_mismatch(const ImageFile& expected, glm::ivec2 size, const ImageFile& actual) {
   if (expected.frames() != actual.frames())
     return fmt::format("it has {}, but the reference has {}", counted(actual.frames(), "frame"),
                        expected.frames());
@@ -160,7 +160,7 @@ void compare_with_reference(const FilePair& pair, const ReferenceOptions& option
   const Image& expected = reference.image;
   const Image& actual = pair.pixels != nullptr ? *pair.pixels : from_file.image;
   comparison.problem =
-      other_shape(reference, pair.pixels != nullptr ? actual.size() : from_file.frame_size(), from_file);
+      shape_mismatch(reference, pair.pixels != nullptr ? actual.size() : from_file.frame_size(), from_file);
   if (!comparison.problem.empty()) return;
   const Tolerance& tolerance = options.tolerance;
   comparison.difference = compare_images(expected, actual, tolerance.level, {0, 0}, actual.size());

@@ -21,7 +21,7 @@ using SharedScene = std::shared_ptr<const SweptScene>;
 
 /// A scene as it is for a mesh with classic materials, and as it is for one with PBR materials. Either may be
 /// refused, such as for a sweep that its model does not read.
-struct Lightings {
+struct SceneVariants {
   SharedLazy<SharedScene> classic;
   SharedLazy<SharedScene> pbr;
 
@@ -59,7 +59,7 @@ class InputResolver {
         choose_scene(input, scene_for_mesh(argument, *input.mesh), argument);
       } else {
         const Document document = read_document(FilePath{argument});
-        choose_scene(input, lightings_of(document, ""), first_mesh_path(document));
+        choose_scene(input, variants_of(document, ""), first_mesh_path(document));
       }
       input.frames = input.swept->frames;
     } catch (const Error& error) {
@@ -84,7 +84,7 @@ class InputResolver {
     return FilePath{argument};
   }
 
-  [[nodiscard]] Lightings lightings_of(Document read, const std::string& mesh) const {
+  [[nodiscard]] SceneVariants variants_of(Document read, const std::string& mesh) const {
     const auto document = std::make_shared<const Document>(std::move(read));
     const auto lit = [&](bool pbr) {
       return std::make_shared<Lazy<SharedScene>>([document, mesh, pbr, request = request_] {
@@ -94,13 +94,13 @@ class InputResolver {
     return {lit(false), lit(true)};
   }
 
-  Lightings scene_for_mesh(const std::string& argument, const MeshSource& mesh) {
+  SceneVariants scene_for_mesh(const std::string& argument, const MeshSource& mesh) {
     const std::string extension = extension_of(argument);
     const auto make = [&](const std::string& path) {
       Document document = mesh_scene_.get();
       if (document.objects.empty()) document.objects.emplace_back();
       document.objects[0].mesh = FilePath{std::string(stand_in) + extension};
-      return lightings_of(std::move(document), path);
+      return variants_of(std::move(document), path);
     };
     if (request_->animate && std::holds_alternative<Shape>(mesh))
       throw bad_input("--animate: {} is a shape, and has no clips", argument);
@@ -109,18 +109,18 @@ class InputResolver {
     return scenes_.at(extension);
   }
 
-  void choose_scene(Input& input, const Lightings& lightings, const std::string& mesh_path) const {
-    const auto choose = [lightings, mesh_path, allowed = request_->allowed_folders] {
-      const bool is_pbr = has_pbr_materials(mesh_path, allowed) && !lightings.pbr->has_failed();
-      return (is_pbr ? lightings.pbr : lightings.classic)->get();
+  void choose_scene(Input& input, const SceneVariants& variants, const std::string& mesh_path) const {
+    const auto choose = [variants, mesh_path, allowed = request_->allowed_folders] {
+      const bool is_pbr = has_pbr_materials(mesh_path, allowed) && !variants.pbr->has_failed();
+      return (is_pbr ? variants.pbr : variants.classic)->get();
     };
     const bool has_choice =
         may_have_pbr_materials(mesh_path) && !sets_classic_key(*request_) &&
-        (lightings.classic->has_failed() ||
-         lightings.classic->get()->document.lighting_model == LightingModel(BuiltInModel::automatic));
-    const bool can_wait = has_choice && request_->shards > 1 && lightings.are_planned_alike();
+        (variants.classic->has_failed() ||
+         variants.classic->get()->document.lighting_model == LightingModel(BuiltInModel::automatic));
+    const bool can_wait = has_choice && request_->shards > 1 && variants.are_planned_alike();
     if (can_wait) input.by_materials = std::make_shared<Lazy<SharedScene>>(choose);
-    const SharedScene swept = has_choice && !can_wait ? choose() : lightings.classic->get();
+    const SharedScene swept = has_choice && !can_wait ? choose() : variants.classic->get();
     if (const Shape* shape = input.mesh ? std::get_if<Shape>(&*input.mesh) : nullptr)
       count_shape(*shape, swept->document.objects[0].segments);
     input.swept = swept;
@@ -128,7 +128,7 @@ class InputResolver {
 
   std::shared_ptr<const Request> request_;
   Lazy<Document> mesh_scene_{[this] { return scene_for_meshes(*request_); }};
-  std::map<std::string, Lightings> scenes_;  // by extension
+  std::map<std::string, SceneVariants> scenes_;  // by extension
 };
 
 }  // namespace

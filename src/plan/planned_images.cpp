@@ -130,14 +130,14 @@ void plan_images(Plan& plan) {
 }
 
 void plan_sheets(Plan& plan) {
-  const Input& model = first_good(plan);
-  require_layers_have_a_place(model, !plan.request.cells.empty());
+  const Input& first = first_good(plan);
+  require_layers_have_a_place(first, !plan.request.cells.empty());
   const std::vector<SheetAxis> axes = grid_axes(plan);
   const std::size_t leading = axes.size() - std::min<std::size_t>(axes.size(), 2);
   std::size_t cells = 1;
   for (const SheetAxis& axis : std::span(axes).subspan(leading)) cells *= axis.labels.size();
   const bool several = plan.inputs.size() > 1;
-  const std::string& pattern = model.swept->pattern;
+  const std::string& pattern = first.swept->pattern;
   for (std::size_t frame = 0; frame < plan.frames; frame += cells) {
     const OutputName output = name_output(plan, pattern, frame, !several || leading > 0,
                                           leading - (several && leading > 0 ? 1 : 0), frame / cells);

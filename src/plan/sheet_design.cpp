@@ -14,17 +14,17 @@ const Input& first_good(const Plan& plan) {
 }
 
 void share_axes(Plan& plan) {
-  const Input& model = first_good(plan);
+  const Input& first = first_good(plan);
   const auto same_axis = [](const Axis& a, const Axis& b) {
     return a.name == b.name && std::ranges::equal(a.steps, b.steps, {}, &Step::label, &Step::label);
   };
   for (Input& input : plan.inputs) {
-    if (input.error) input.swept = model.swept;
-    if (input.swept != model.swept && !std::ranges::equal(model.swept->axes, input.swept->axes, same_axis)) {
-      throw bad_input("{} and {} have different sweeps, so they cannot share a grid", model.argument,
+    if (input.error) input.swept = first.swept;
+    if (input.swept != first.swept && !std::ranges::equal(first.swept->axes, input.swept->axes, same_axis)) {
+      throw bad_input("{} and {} have different sweeps, so they cannot share a grid", first.argument,
                       input.argument);
     }
-    input.frames = model.frames;
+    input.frames = first.frames;
   }
 }
 

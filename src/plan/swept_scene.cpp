@@ -128,7 +128,7 @@ bool stays_upright(const Document& document, const Request& request) {
 
 /// Settles the choices that go by what is swept. A sweep of lighting models is a comparison, so all its
 /// frames keep the same lights. A sweep of views keeps one scale.
-void suit_axes(Document& document, const std::vector<Axis>& axes) {
+void adapt_to_axes(Document& document, const std::vector<Axis>& axes) {
   bool one_model = true;
   bool one_view = true;
   bool one_mesh = true;
@@ -216,7 +216,7 @@ std::shared_ptr<const SweptScene> make_swept_scene(Document document, const Requ
     }
   }
   swept->axes = expand(document.sweep);
-  suit_axes(document, swept->axes);
+  adapt_to_axes(document, swept->axes);
   for (const Axis& axis : swept->axes) swept->frames *= axis.steps.size();
   swept->pattern =
       request.output.empty() && document.output.path ? document.output.path->text : request.output;
