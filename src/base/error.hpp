@@ -32,7 +32,7 @@ template <class... Args>
   return {ExitStatus::bad_input, fmt::format(format, std::forward<Args>(args)...)};
 }
 
-/// The machine let us down: no device, no memory, a failed write.
+/// The fault is the machine's, such as a missing device, a lack of memory or a failed write.
 template <class... Args>
 [[nodiscard]] Error system_failure(fmt::format_string<Args...> format, Args&&... args) {
   return {ExitStatus::system_failure, fmt::format(format, std::forward<Args>(args)...)};

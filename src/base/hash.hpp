@@ -9,7 +9,7 @@
 
 namespace headlight {
 
-/// `value` must have no padding.
+/// The bytes that `value` has in memory. It must have no padding, since those bytes are undefined.
 template <class T>
 std::string_view bytes_of(const T& value) {
   static_assert(std::is_trivially_copyable_v<T>);

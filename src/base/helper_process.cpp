@@ -65,7 +65,7 @@ int wait_for_exit(pid_t child) {
   return WIFSIGNALED(status) ? exit_signal_base + WTERMSIG(status) : WEXITSTATUS(status);
 }
 
-/// Only what loading a library needs. The rest may hold secrets, which a decoder has no business to see.
+/// A helper gets only the variables for loading libraries and for sanitizers. The others may hold secrets.
 std::vector<char*> helper_environment() {
   std::vector<char*> kept;
   for (char** entry = environ; *entry != nullptr; ++entry) {
@@ -109,7 +109,7 @@ class Helper {
   Helper(const Helper&) = delete;
   Helper& operator=(const Helper&) = delete;
 
-  /// False if it gave no whole answer.
+  /// Sends one job and waits for its answer. Returns false if no whole answer came.
   bool ask(std::string_view input, const DecoderLimits& limits, Answer& answer, std::string& bytes) const {
     if (!send_all(socket_, bytes_of(Job{input.size(), limits})) || !send_all(socket_, input) ||
         !receive_all(socket_, &answer, sizeof(answer)) || answer.size > limits.megabytes << 20)
@@ -123,7 +123,7 @@ class Helper {
     return waitid(P_PID, process_, &ended, WEXITED | WNOHANG | WNOWAIT) == 0 && ended.si_pid == 0;
   }
 
-  /// Returns its exit status.
+  /// Closes the socket, which makes the helper exit, and returns its exit status.
   int end() {
     if (socket_ < 0) return 0;
     close(std::exchange(socket_, -1));
@@ -216,7 +216,8 @@ std::string run_in_helper(const Decoder& decoder, std::string_view input, const 
 }
 
 void serve_as_helper(const Decoder& decoder) {
-  // Slurm signals every process of a job. The main one then finishes its frames, and needs this for that.
+  // Slurm signals every process of a job. The main process then finishes its frames, so its helpers must live
+  // on.
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) std::signal(signal, SIG_IGN);
   for (const int signal : {SIGCHLD, SIGXCPU}) std::signal(signal, SIG_DFL);
   std::function<std::string(std::string_view)> decode;

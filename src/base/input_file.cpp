@@ -40,7 +40,8 @@ class Descriptor {
   int number_;
 };
 
-/// A link that leads back to one of `ancestors` is not followed.
+/// Adds the files below `folder`, each with `name` as the start of its path. `ancestors` are the real paths
+/// of the folders above it, and a link that leads back to one of them is not followed.
 void add_files_below(const fs::path& folder, const fs::path& name, std::set<fs::path> ancestors,
                      std::set<std::string>& names) {
   std::error_code error;

@@ -37,14 +37,13 @@ using FileIdentity = std::pair<std::uint64_t, std::uint64_t>;  // device and ino
 /// Empty unless `path` is an existing regular file.
 std::optional<FileIdentity> identify_file(const std::string& path);
 
-/// The file that read_file() would read, which for "-" is any that standard input comes from.
+/// As identify_file(), but "-" stands for the file that standard input is redirected from, if there is one.
 std::optional<FileIdentity> identify_input(const std::string& path);
 
-/// All that is below a folder and is no folder itself, by its path from there, in sorted order. Links are
-/// followed.
+/// The relative paths of all the files in a folder and its subfolders. Links are followed.
 std::set<std::string> files_below(const std::string& folder);
 
-/// In lower case, with its dot.
+/// The path's extension in lower case, with its dot.
 std::string extension_of(const std::string& path);
 
 /// The system's words for an errno value.

@@ -17,11 +17,11 @@ namespace headlight {
 namespace {
 
 std::mutex committed_mutex;
-std::optional<std::vector<std::string>> committed;
+std::optional<std::vector<std::string>> committed;  // not kept until take_committed_files() is called
 
 fs::path folder_of(const fs::path& path) { return path.has_parent_path() ? path.parent_path() : "."; }
 
-/// Random, because runs in different containers can share both a folder and a process id.
+/// The name is random, because runs in different containers can share both a folder and a process id.
 std::string temporary_beside(const std::string& path) {
   thread_local std::mt19937_64 random(std::random_device{}());
   return folder_of(path) / fmt::format(".headlight-{:016x}.tmp", random());

@@ -33,13 +33,14 @@ class OutputFile {
 /// Whether the path stands for this process's own standard output or error.
 bool is_standard_stream(const std::string& path);
 
-/// The entry that OutputFile would replace. It creates missing folders, so "new/../a" is "a".
+/// The path of the file that an OutputFile for `path` would replace. OutputFile creates missing folders, so
+/// "new/../a" leads to "a" even while "new" does not exist.
 std::string as_if_folders_existed(const std::string& path);
 
 void write_file(const std::string& path, std::string_view bytes);
 
-/// The files that have been committed since the last call, sorted. They are listed only from the first call
-/// on.
+/// The files that have been committed since the last call, sorted. No list is kept before the first call, so
+/// that call returns none.
 std::vector<std::string> take_committed_files();
 
 }  // namespace headlight

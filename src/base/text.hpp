@@ -32,7 +32,7 @@ std::string replaced(std::string_view text, std::string_view from, std::string_v
 /// A URI's path, with its percent escapes decoded. A % that lacks its two hexadecimal digits is kept.
 std::string decoded_uri(std::string_view uri);
 
-// In both, bytes that are not UTF-8 become U+FFFD.
+// In these two functions, bytes that are not UTF-8 become U+FFFD.
 std::string valid_utf8(std::string_view text);
 std::u32string code_points(std::string_view text);
 

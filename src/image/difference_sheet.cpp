@@ -12,8 +12,8 @@ namespace {
 
 constexpr Rgba closest_ink{0, 122, 61, 255};
 
-/// For a `share` from -1 to 1. The ends are those of ColorBrewer's RdBu, which colour-blind readers can tell
-/// apart.
+/// Runs from blue to red as `share` goes from -1 to 1. The ends are those of ColorBrewer's RdBu, which
+/// colour-blind readers can tell apart.
 Rgba diverging_color(float share) {
   const glm::vec3 end = share < 0 ? glm::vec3(33, 102, 172) : glm::vec3(178, 24, 43);
   return {glm::round(glm::mix(glm::vec3(240), end, std::abs(share))), 255};

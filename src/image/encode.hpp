@@ -10,7 +10,7 @@ namespace headlight {
 
 enum class ImageFormat { png, jpeg, gif, webp, npy };
 
-/// By the extension, in any case; "-" is a PNG.
+/// The format that the path's extension names, in upper or lower case. "-" is a PNG.
 std::optional<ImageFormat> image_format_of(const std::string& path);
 
 /// Refuses a size that the path's format cannot hold.

@@ -11,7 +11,7 @@ constexpr char gif_trailer = ';';
 
 std::string gif_header(glm::ivec2 size, std::string_view comment);
 
-/// With a palette of its own. Pixels under half opaque are clear.
+/// Each frame has a palette of its own. Pixels that are less than half opaque become transparent.
 std::string gif_frame(const Image& image, int centiseconds);
 
 }  // namespace headlight

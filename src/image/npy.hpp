@@ -13,16 +13,18 @@ namespace headlight {
 constexpr std::string_view npy_float = "<f4";
 constexpr std::string_view npy_unsigned = "<u4";
 
-/// `type` is one of the two above.
+/// Writes an array of height x width values. `type` is npy_float or npy_unsigned.
 std::string encode_npy(std::span<const std::byte> values, glm::ivec2 size, std::string_view type);
 
-/// Bytes, of height x width x channels.
+/// Writes a picture as an array of height x width x channels bytes.
 std::string encode_npy(const Image& image);
 
 bool is_npy(std::string_view bytes);
 
-/// Whether it starts as encode_npy() writes a picture. Messages start with `name`.
+/// Whether the file is an array of bytes, as encode_npy() writes for a picture.
 bool is_npy_picture(std::string_view bytes);
+
+/// Messages start with `name`.
 Image decode_npy_picture(std::string_view bytes, const std::string& name);
 
 struct NpyArray {
@@ -37,7 +39,7 @@ struct NpyArray {
 /// Refuses any other kind of array, and one that is cut short. Messages start with `name`.
 NpyArray decode_npy(std::string_view bytes, const std::string& name);
 
-/// Whether a file that starts so was written by encode_npy().
+/// Whether encode_npy() wrote the file whose first bytes are `start`.
 bool has_own_npy_header(std::string_view start);
 
 }  // namespace headlight

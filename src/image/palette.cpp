@@ -31,7 +31,7 @@ struct Box {
   [[nodiscard]] float error() const { return bins.size() > 1 ? spread.r + spread.g + spread.b : 0; }
 };
 
-/// Seven bits a channel.
+/// Packs the top seven bits of each channel into one number, which nearly equal colours share.
 std::uint32_t key_of(const glm::ivec3& color) {
   return static_cast<std::uint32_t>((color.r >> 1) << 14 | (color.g >> 1) << 7 | color.b >> 1);
 }

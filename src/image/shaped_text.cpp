@@ -38,7 +38,7 @@ class Fonts {
     built_in_ = open(embedded_file("font"));
   }
 
-  /// Null if no font has it.
+  /// Tries `font`, then the built-in font, then the system's. Returns null if none has the character.
   FT_Face face_for(char32_t character, const std::string& font) {
     for (FT_Face face : {font.empty() ? built_in_ : open_chosen_font(font), built_in_}) {
       if (has(face, character)) return face;
@@ -119,10 +119,10 @@ class Fonts {
   FT_Face built_in_ = nullptr;
   FT_Face chosen_ = nullptr;  // the latest grid.font
   std::string chosen_bytes_;
-  std::string checked_path_;           // whose file has been found to hold those bytes, during this label
-  FcFontSet* system_fonts_ = nullptr;  // the best first
-  std::map<int, FT_Face> system_faces_;
-  std::vector<FT_Face> label_faces_;  // for the current label
+  std::string checked_path_;             // has been compared with chosen_bytes_ during this label
+  FcFontSet* system_fonts_ = nullptr;    // the best first
+  std::map<int, FT_Face> system_faces_;  // those that are open, by their index in system_fonts_
+  std::vector<FT_Face> label_faces_;     // the system's faces that the current label has used
 };
 
 Fonts& fonts() {

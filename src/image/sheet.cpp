@@ -29,7 +29,8 @@ void require_within_limits(const glm::dvec2& size) {
   }
 }
 
-/// Whatever its case. In a script without spaces, a word may touch its neighbours.
+/// Whether `text` has `word` as a whole word, ignoring case. Only an ASCII letter or digit continues a word,
+/// so a word is also found in a script without spaces.
 bool has_word(const std::string& text, const std::string& word) {
   const std::string padded = " " + upper_case(text) + " ";
   const std::string wanted = upper_case(word);
@@ -137,8 +138,8 @@ class Typesetter {
     }
   }
 
-  /// Each starts with the axis's name, unless the sheet shows that already or some caption has no room for
-  /// it.
+  /// Each caption starts with the axis's name, unless the title or the labels show it already. If some
+  /// caption has no room for the name, it becomes a heading instead.
   void add_captions() {
     const SheetAxis& axis = design_.columns;
     std::string prefix = axis.name + " = ";

@@ -35,7 +35,7 @@ struct SheetLayout {
   int columns = 1;
   std::vector<Label> labels;
   std::string font = {};
-  // On a labelled sheet of differences. Their texts are left empty.
+  // Only a labelled sheet of differences has these two. They give places and sizes, and have no text.
   std::optional<Label> note = {};  // its centre is counted from a cell's corner
   Label bar = {};                  // its room is the colour bar's width
 

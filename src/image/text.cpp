@@ -44,7 +44,8 @@ std::vector<float> pen_positions(const std::vector<int>& glyphs) {
   return positions;
 }
 
-/// Keeps both ends, since that is where file names differ.
+/// Replaces the middle of a line that is wider than `ems` with an ellipsis. Both ends are kept, since that is
+/// where file names differ.
 std::vector<int> shortened(std::vector<int> glyphs, float ems) {
   const std::vector<float> pen = pen_positions(glyphs);
   // Under a tiny cell the room can be negative. A text of no width still has no middle to lose.

@@ -9,7 +9,7 @@
 namespace headlight {
 namespace {
 
-/// The last byte of the helper's input.
+/// One of these is appended to the file's bytes, to tell the helper what to return.
 constexpr char size_alone = 's';
 constexpr char with_pixels = 'p';
 
@@ -66,7 +66,7 @@ std::string decode_with_libtiff(std::string_view input) {
   return packed;
 }
 
-/// `size` is that of the pixels that are wanted.
+/// `size` is the image's size to ask for its pixels, or 0 x 0 to ask only for its size.
 TiffAnswer ask_helper(std::string_view bytes, glm::ivec2 size, const std::string& name) {
   const std::uint64_t pixels = std::int64_t{size.x} * size.y;
   const DecoderLimits limits{256 + ((32 * pixels + 4 * bytes.size()) >> 20), 10 + (pixels >> 20)};

@@ -9,7 +9,7 @@ namespace headlight {
 
 bool is_tiff(std::string_view bytes);
 
-/// From the header alone. In both, messages start with `name`.
+/// Reads only the header. Here and in decode_tiff(), messages start with `name`.
 glm::ivec2 tiff_size(std::string_view bytes, const std::string& name);
 
 /// The file's first image, as RGBA.

@@ -12,7 +12,7 @@ constexpr int longest_webp_side = 16'383;
 
 std::string encode_webp(const Image& image, std::string_view comment);
 
-/// It loops. `body_bytes` counts all that follows it.
+/// The start of an animation that loops for ever. `body_bytes` is the length of the rest of the file.
 std::string webp_animation_header(glm::ivec2 size, std::size_t body_bytes);
 std::string webp_frame(const Image& image, int milliseconds);
 std::string webp_comment(std::string_view comment);

@@ -11,10 +11,10 @@ inline bool is_webp(std::string_view bytes) {
   return bytes.starts_with("RIFF") && bytes.substr(0, 12).ends_with("WEBP");
 }
 
-/// From the header alone. In both, messages start with `name`.
+/// Reads only the header. Here and below, messages start with `name`.
 glm::ivec2 webp_size(std::string_view bytes, const std::string& name);
 
-/// As RGBA. An animation is refused.
+/// Decodes a still image as RGBA. An animation is refused.
 Image decode_webp(std::string_view bytes, const std::string& name);
 
 /// A still image, or all the frames of an animation.

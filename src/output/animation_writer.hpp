@@ -17,7 +17,7 @@ class AnimationWriter {
   /// Frames may come in any order, and from any thread.
   void add(std::size_t index, const Image& image, double fps);
 
-  /// Once every frame has been added. Without this, no file appears.
+  /// Call this once every frame has been added. Until then no file appears.
   void commit(const Stamp& stamp);
 
  private:

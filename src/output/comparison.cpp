@@ -80,7 +80,7 @@ void write_heat_map(const FilePair& pair, const ReferenceOptions& options, const
 /// What float32 arithmetic may differ by between two processors, as a share of the value.
 constexpr double rounding = 2e-6;
 
-/// From the nearest to the furthest depth, leaving out the background.
+/// The distance from the nearest to the furthest depth, leaving out the background.
 double depth_range(const NpyArray& depths) {
   double low = std::numeric_limits<double>::infinity();
   double high = -low;
@@ -92,7 +92,7 @@ double depth_range(const NpyArray& depths) {
   return std::max(high - low, 0.0);
 }
 
-/// Two .npy files of depths or of ids.
+/// Compares two .npy files of depths or of ids. Ids must be equal, and depths have an allowance.
 void compare_arrays(const FilePair& pair, const ReferenceOptions& options, Comparison& comparison) {
   const Tolerance& tolerance = options.tolerance;
   const std::string expected_bytes = read_regular_file(pair.expected);
@@ -151,7 +151,7 @@ void compare_with_reference(const FilePair& pair, const ReferenceOptions& option
   if (pair.actual != "-" && options.diff_file.empty() &&
       read_regular_file(pair.expected) == read_regular_file(pair.actual) &&
       !read_stamp(pair.actual).value_or("").empty()) {
-    // It is one whole file twice, so there is no need to decode it.
+    // The bytes are equal, and the stamp shows that the file is whole, so there is no need to decode it.
     comparison.difference = {0, 0, std::numeric_limits<double>::infinity(), 1};
     return;
   }

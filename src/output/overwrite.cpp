@@ -13,6 +13,7 @@
 namespace headlight {
 namespace {
 
+/// Whether `text` starts with the first of the pieces, and has the others after it in this order.
 bool holds_in_order(std::string_view text, std::initializer_list<std::string_view> pieces) {
   std::size_t at = 0;
   for (const std::string_view piece : pieces) at = text.find(piece, at);
@@ -31,7 +32,8 @@ bool is_unmarked_layer(const std::string& path, std::string_view bytes) {
   return false;
 }
 
-/// Each kind is known by how it starts, so a file that has been cut short still counts.
+/// Whether headlight wrote the file. Each kind is known by how it starts, so a file that has been cut short
+/// still counts.
 bool is_own_file(const Destination& destination, const std::string& real_path, std::string_view bytes) {
   const std::string_view start = bytes.substr(0, 1024);
   if (destination.kind == OutputKind::timings)
@@ -53,7 +55,9 @@ bool is_own_file(const Destination& destination, const std::string& real_path, s
   return read_stamp(real_path).has_value();
 }
 
-/// A step summary has no extension. A .json that is not a timings file may well be a scene.
+/// Whether someone else's file has an extension that this kind of output may replace. A report may replace a
+/// file without one, such as GitHub's step summary. Neither it nor the timings may replace a .json, which may
+/// well be a scene.
 bool suits_kind(const Destination& destination, const std::string& real_path) {
   const std::string extension = extension_of(real_path);
   if (destination.kind == OutputKind::frame)
@@ -63,6 +67,7 @@ bool suits_kind(const Destination& destination, const std::string& real_path) {
 }
 
 Error foreign_file(const Destination& destination) {
+  // There is a row for each OutputKind: the advice for a default name, and that for a name the user gave.
   constexpr std::array<std::array<std::string_view, 2>, 3> advice{{
       {"move it away, or choose another name with -o", "choose another name"},
       {"give --timings another name, or --no-timings", "does the option before it lack its value?"},

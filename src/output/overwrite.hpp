@@ -10,7 +10,8 @@
 
 namespace headlight {
 
-enum class OutputKind { frame, timings, report };  // a frame's are its images, heat maps and layers
+/// `frame` covers images, heat maps and data layers.
+enum class OutputKind { frame, timings, report };
 
 struct Destination {
   std::string path;

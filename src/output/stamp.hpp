@@ -7,10 +7,11 @@
 
 namespace headlight {
 
-/// In rising order. A resumed run must give the same warnings as the run that drew the frame.
+/// What kind of warning a frame had, from the least to the most serious. A resumed run must give the same
+/// warnings as the run that drew the frame.
 enum class Warned : std::uint8_t {
   no,
-  of_files,    // which loading them again will tell
+  of_files,    // loading the files again will repeat these warnings
   of_picture,  // that nothing is visible, which only drawing it again can tell
 };
 
@@ -19,7 +20,7 @@ struct Stamp {
   std::uint64_t layers = 0;  // a hash of the data layers that were written beside the image
   Warned warned = Warned::no;
 
-  /// Always of one length.
+  /// The text always has the same length, so an animation can write it over an earlier one.
   [[nodiscard]] std::string text() const;
 };
 

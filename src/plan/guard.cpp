@@ -12,7 +12,7 @@
 namespace headlight {
 namespace {
 
-/// The timings and the reports.
+/// A run's records are its timings file and its reports.
 std::vector<Destination> records_of(const Plan& plan) {
   std::vector<Destination> files;
   for (const std::string& path : plan.request.reports) files.push_back({path, OutputKind::report, true});
@@ -42,7 +42,8 @@ std::vector<std::string> references_read_for(const Plan& plan, const PlannedImag
   return paths;
 }
 
-/// Finding a mesh's textures means opening it, so a shard looks beyond its own images only if it must.
+/// Lists the files that making `images` reads. Finding a mesh's textures means opening it, so a shard passes
+/// only its own images unless the guard asks for a thorough list.
 std::vector<std::string> files_read(const Plan& plan, std::span<const PlannedImage> images) {
   std::set<std::string> named{plan.request.input_list, plan.request.against};
   const SweptScene* last = nullptr;

@@ -12,7 +12,8 @@ void refuse_shared_paths(const Plan& plan);
 /// if the timings or a report would. `finished` marks any images that will not be drawn again.
 void protect_existing_files(Plan& plan, const std::vector<std::uint8_t>& finished = {});
 
-/// The same, for a command that writes only the timings and reports.
+/// Throws if the timings or a report would replace a protected file. It is for a command that writes no
+/// images.
 void protect_from_records(const Plan& plan);
 
 }  // namespace headlight

@@ -25,7 +25,7 @@ struct SceneVariants {
   SharedLazy<SharedScene> classic;
   SharedLazy<SharedScene> pbr;
 
-  /// Whether both read and write the same files, and warn alike.
+  /// Whether both variants read and write the same files, and warn alike.
   [[nodiscard]] bool are_planned_alike() const {
     if (classic->has_failed() || pbr->has_failed()) return false;
     const auto planned = [](const SweptScene& each) {
@@ -69,7 +69,7 @@ class InputResolver {
   }
 
  private:
-  /// Empty for a scene.
+  /// The shape or mesh file that an argument names. It is empty if the argument names a scene.
   static std::optional<MeshSource> mesh_named(const std::string& argument) {
     if (const std::optional<Shape> shape = shape_named(argument)) return *shape;
     if (is_mesh_path(argument)) return FilePath{argument};

@@ -11,14 +11,15 @@ struct Input {
   std::string argument;
   std::string name;                         // its stem
   std::shared_ptr<const SweptScene> swept;  // may be null if there is an error
-  std::optional<MeshSource> mesh;           // stands in the scene's objects.0.mesh
+  std::optional<MeshSource> mesh;           // replaces the stand_in at objects.0.mesh
   std::optional<Error> error;
   std::string path = {};        // what {path} stands for, where that is not its name
   std::size_t first_frame = 0;  // in the plan
   std::size_t frames = 1;
 
-  /// Set where "auto" goes by the mesh's own materials, and a shard can put off opening the mesh until it has
-  /// a frame of it to draw. Its files are those of `swept`.
+  /// A lighting model of "auto" can depend on the mesh's own materials. In a sharded run this makes that
+  /// choice on first use, so that a shard opens only the meshes that it draws. It reads and writes the same
+  /// files as `swept`, and is null where the choice has been made already.
   SharedLazy<std::shared_ptr<const SweptScene>> by_materials = nullptr;
 
   [[nodiscard]] const SweptScene& as_lit() const { return by_materials ? *by_materials->get() : *swept; }

@@ -8,7 +8,7 @@ namespace headlight {
 
 struct OutputName {
   std::string path;
-  std::size_t fixed = 0;       // the length of its last folder that has no placeholder, with the slash
+  std::size_t fixed = 0;       // the length of the leading folders that have no placeholder
   bool named_by_user = false;  // or else it is a default name, or derived from an image's
 
   /// What it is called in a reference or diff folder.
@@ -25,7 +25,7 @@ OutputName expand_template(const std::string& pattern, const Placeholders& value
 /// Characters other than letters, digits and .+- become _, so that a label stays one name.
 std::string file_label(std::string_view label);
 
-/// A name that is only dots would climb out of its folder.
+/// Turns a name that is empty or only dots into underscores, so that it cannot lead out of its folder.
 std::string without_climbing(std::string name);
 
 /// The input's path below `root` (the working directory if empty), without its extension.

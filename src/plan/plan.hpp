@@ -34,13 +34,13 @@ struct Plan {
   std::size_t frames = 0;
   std::vector<PlannedImage> images;
   std::vector<OutputName> cells;  // by frame, with --cells; empty for an input with an error
-  std::size_t first_image = 0;    // this shard's
+  std::size_t first_image = 0;    // this shard has the images from here to end_image
   std::size_t end_image = 0;
   std::shared_ptr<const Image> against;  // with --against
   std::string timings;                   // empty for none
   std::string hash;
   std::vector<PlacedMesh> all_outlines;  // with --same-camera: what every frame is fitted to, with Y up
-  Sphere round_all;
+  Sphere round_all;                      // with --same-camera: the sphere round them all
 
   [[nodiscard]] std::span<const PlannedImage> shard_images() const {
     return std::span(images).subspan(first_image, end_image - first_image);
@@ -52,7 +52,8 @@ struct Plan {
   [[nodiscard]] Scene scene(std::size_t frame) const;
   [[nodiscard]] std::vector<AxisPosition> parameters(std::size_t frame) const;
 
-  /// Such as "ks=0.4 shininess=64", after the input if there are several or there is nothing else.
+  /// Names a frame by its steps, such as "ks=0.4 shininess=64". The input comes first if there are several
+  /// inputs or no axes.
   [[nodiscard]] std::string frame_name(std::size_t frame) const;
 
   /// The file that holds this frame alone, if there is one.

@@ -16,8 +16,9 @@ Placeholders placeholders_of(const Input& input) {
           {"ext", fs::path(input.argument).extension().string().erase(0, 1)}};
 }
 
-/// For a file of frames from `frame` on that agree on their input (or not), and on the first `axes` axes.
-/// A default name grows "_AXIS-LABEL" for each of those.
+/// Names the file that starts at `frame`. All its frames have the same steps on the first `axes` axes and,
+/// with `one_input`, the same input, so only those can be placeholders. An empty `pattern` gives the default
+/// name, which has "_AXIS-LABEL" for each of those axes.
 OutputName name_output(const Plan& plan, const std::string& pattern, std::size_t frame, bool one_input,
                        std::size_t axes, std::size_t index) {
   const Input& input = plan.input_of(frame);
@@ -51,13 +52,14 @@ std::size_t count_named_axes(const SweptScene& swept) {
   return named;
 }
 
+/// How many frames the axes after the first `axes` multiply into.
 std::size_t frames_after(const SweptScene& swept, std::size_t axes) {
   std::size_t frames = 1;
   for (const Axis& axis : std::span(swept.axes).subspan(axes)) frames *= axis.steps.size();
   return frames;
 }
 
-/// A WebP is one only if its template gives several frames one name.
+/// A GIF is always an animation. A WebP is one only if its template gives several frames one name.
 bool is_animation(const SweptScene& swept) {
   const std::optional<ImageFormat> format = image_format_of(swept.pattern);
   if (format == ImageFormat::gif && swept.document.output.fps > 50)

@@ -12,8 +12,9 @@
 namespace headlight {
 namespace {
 
-/// Lets a key such as lights.fill.color act. The grid's preview lacks the fill light, and a light's own
-/// diffuse and specular would hide its color.
+/// Makes sure that a key such as lights.fill.color has an effect. The grid's preview lacks the fill light, so
+/// that is copied from `render_lights`. A light's own diffuse and specular would hide its color, so they are
+/// cleared.
 void free_light_for(std::string_view key, const std::vector<Light>& render_lights,
                     std::vector<Light>& lights) {
   const std::vector<std::string_view> words = split(key, '.');
@@ -26,8 +27,9 @@ void free_light_for(std::string_view key, const std::vector<Light>& render_light
   }
 }
 
-/// A study gets lights that leave room for highlights. A contact sheet, a sheet of differences from a
-/// rendered image, and a sheet of a glTF's own materials or poses must show what render would.
+/// Whether a grid studies classic materials, and so gets the dimmer lights of preview-grid.json, which leave
+/// room for highlights. A contact sheet, a sheet of differences from a rendered image, and a sheet of a
+/// glTF's own materials or poses must instead show what the render command would.
 bool is_classic_study(const Request& request, const std::set<std::string>& keys) {
   if (!request.grid || !request.against.empty()) return false;
   if (request.sweeps.empty() && !request.animate && request.cameras.empty())

@@ -5,7 +5,7 @@
 
 namespace headlight {
 
-/// That of --scene, or else the preview, as it suits the request.
+/// The scene that --scene names, or else the built-in preview with its lights adapted to the request.
 Document scene_for_meshes(const Request& request);
 
 }  // namespace headlight

@@ -119,14 +119,15 @@ void warn_of_idle_options(const Document& document, const Request& request,
   }
 }
 
-/// Such a scene turns the mesh to suit its camera, so --up is about the mesh.
+/// Whether the first object is `upright`, and no option changes that. Such a scene turns the mesh to suit its
+/// camera, so --up gives the mesh's up axis and not the camera's.
 bool stays_upright(const Document& document, const Request& request) {
   return !document.objects.empty() && document.objects[0].upright &&
          std::ranges::none_of(request.settings,
                               [](const Setting& each) { return each.key.ends_with("upright"); });
 }
 
-/// Settles the choices that go by what is swept. A sweep of lighting models is a comparison, so all its
+/// Settles the choices that depend on what is swept. A sweep of lighting models is a comparison, so all its
 /// frames keep the same lights. A sweep of views keeps one scale.
 void adapt_to_axes(Document& document, const std::vector<Axis>& axes) {
   bool one_model = true;
@@ -145,7 +146,7 @@ void adapt_to_axes(Document& document, const std::vector<Axis>& axes) {
     }
   }
   if (document.camera.fit == Fit::automatic) document.camera.fit = one_view ? Fit::outline : Fit::sphere;
-  // Each frame then has a model of its own, so SweptScene::scene() applies under_pbr.
+  // With "auto" and a swept mesh the model can differ by frame, so SweptScene::scene() applies under_pbr.
   if (one_model && !one_mesh && document.lighting_model == LightingModel(BuiltInModel::automatic)) return;
   const std::optional<Settings> settings = std::exchange(document.under_pbr, std::nullopt);
   if (settings && one_model && is_physically_based(document)) apply_settings(document, *settings);

@@ -34,7 +34,7 @@ struct SweptScene {
   /// Which step of each axis a frame is on.
   [[nodiscard]] std::vector<std::size_t> steps_of(std::size_t frame) const;
 
-  /// In both, the "auto" values have been replaced with what they come to.
+  /// These two replace "auto" values with their results. The document keeps them if they differ by frame.
   [[nodiscard]] Scene scene(std::size_t frame) const;
   [[nodiscard]] Document settled_document() const;
 };
