@@ -32,8 +32,8 @@ void simplify(const std::vector<glm::vec3>& positions, std::vector<Index>& indic
 
 }  // namespace
 
-void Occluders::add(const Mesh& mesh, const Part& part, const glm::mat4& to_unit) {
-  const std::span own = std::span(mesh.indices).subspan(part.first, part.count);
+void Occluders::add(const Mesh& mesh, std::size_t first, std::size_t end, const glm::mat4& to_unit) {
+  const std::span own = std::span(mesh.indices).subspan(first, end - first);
   if (own.empty()) return;
   const auto [lowest, highest] = std::ranges::minmax(own);
   std::vector<glm::vec3> placed(highest - lowest + 1);

@@ -13,7 +13,8 @@ struct Occluders {
   std::vector<glm::vec3> positions;
   std::vector<Index> triangles;
 
-  void add(const Mesh& mesh, const Part& part, const glm::mat4& to_unit);
+  /// Adds a simplified copy of the triangles that the mesh's indices from `first` up to `end` make.
+  void add(const Mesh& mesh, std::size_t first, std::size_t end, const glm::mat4& to_unit);
 };
 
 }  // namespace headlight

@@ -139,19 +139,10 @@ class OcclusionFinder {
 
  private:
   void gather_occluders() {
-    std::optional<Part> joined;  // neighbours are simplified together, however the mesh is cut into parts
-    for (std::size_t i = 0; i < job_.occluders.size(); ++i) {
-      const auto& [placed, part, opacity] = job_.occluders[i];
-      if (!joined) joined = *part;
-      joined->count = part->first + part->count - joined->first;
-      if (i + 1 < job_.occluders.size()) {
-        const auto& [next_placed, next_part, next_opacity] = job_.occluders[i + 1];
-        if (next_placed == placed && next_opacity == opacity && next_part->first == part->first + part->count)
-          continue;
-      }
-      (placed == floor_ ? floor_occluders_ : occluders_)[opacity].add(
-          *job_.meshes[placed].mesh, *joined, to_unit_ * job_.meshes[placed].to_world);
-      joined.reset();
+    for (const auto& [placed, first, end, opacity] : job_.occluders) {
+      const Mesh& mesh = *job_.meshes[placed].mesh;
+      OccludersByOpacity& groups = placed == floor_ ? floor_occluders_ : occluders_;
+      groups[opacity].add(mesh, first, end, to_unit_ * job_.meshes[placed].to_world);
     }
   }
 
@@ -226,8 +217,13 @@ OcclusionJob::OcclusionJob(const Scene& scene, const World& world)
     const double opacity =
         material.values.opacity.value * (material.alpha == AlphaMode::blend ? 0.5 : 1) *
         (1 - transmission * (material.find_map("transmission_map") != nullptr ? 0.5 : 0.75));
-    occluders.push_back(
-        {primitive.placed, primitive.part, static_cast<float>(std::round(16 * opacity) / 16)});
+    const Part& part = *primitive.part;
+    const auto rounded = static_cast<float>(std::round(16 * opacity) / 16);
+    // Neighbouring parts are joined, so that a mesh is simplified alike however it is cut into parts.
+    if (occluders.empty() || occluders.back().placed != primitive.placed ||
+        occluders.back().opacity != rounded || occluders.back().end != part.first)
+      occluders.push_back({primitive.placed, part.first, part.first, rounded});
+    occluders.back().end += part.count;
   }
 }
 

@@ -11,8 +11,9 @@ namespace headlight {
 /// All that decides the result.
 struct OcclusionJob {
   struct Occluder {
-    std::size_t placed;
-    const Part* part;
+    std::size_t placed;  // in `meshes`
+    std::size_t first;   // in that mesh's indices
+    std::size_t end;
     float opacity;  // the share of the directions in which it counts
     bool operator==(const Occluder&) const = default;
   };
@@ -24,7 +25,6 @@ struct OcclusionJob {
   std::vector<PlacedMesh> grounded;  // what stands on the ground; empty if no shadow is wanted there
   glm::dvec3 up{0};
 
-  OcclusionJob() = default;
   OcclusionJob(const Scene& scene, const World& world);
   bool operator==(const OcclusionJob&) const = default;
 };
