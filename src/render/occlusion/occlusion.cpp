@@ -66,15 +66,11 @@ class OcclusionFinder {
  public:
   explicit OcclusionFinder(const OcclusionJob& job) : job_(job), floor_(find_floor(job.meshes)) {
     // A wide floor would spread the depth maps thin, so they are fitted to the rest, and it gets a plane map.
-    std::vector<PlacedMesh> others = job.meshes;
-    if (floor_) others.erase(others.begin() + static_cast<std::ptrdiff_t>(*floor_));
-    Sphere bounds = bounding_sphere(others);
-    if (const Sphere all = floor_ ? bounding_sphere(job.meshes) : bounds;
-        !floor_ || job.meshes[*floor_].mesh->topology != Topology::faces ||
-        all.radius < 1.2 * bounds.radius) {
+    const Sphere all = bounding_sphere(job.meshes);
+    const Sphere rest = floor_ ? bounding_sphere_without(job.meshes, *floor_) : all;
+    if (floor_ && (job.meshes[*floor_].mesh->topology != Topology::faces || all.radius < 1.2 * rest.radius))
       floor_.reset();
-      bounds = all;
-    }
+    const Sphere& bounds = floor_ ? rest : all;
     to_unit_ = glm::translate(glm::scale(glm::dmat4(1), glm::dvec3(1 / bounds.radius)), -bounds.centre);
     parallel_for(2, [&](std::size_t half) { half == 0 ? gather_occluders() : place_all_probes(); });
     if (floor_ && job.surfaces) add_floor_maps();

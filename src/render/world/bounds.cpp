@@ -65,6 +65,11 @@ Sphere bounding_sphere(std::span<const PlacedMesh> meshes) {
   return {centre, square > 0 ? std::sqrt(square) : 1};
 }
 
+Sphere bounding_sphere_without(std::vector<PlacedMesh> meshes, std::size_t left_out) {
+  meshes.erase(meshes.begin() + static_cast<std::ptrdiff_t>(left_out));
+  return bounding_sphere(meshes);
+}
+
 void WorldBounds::update(const World& world) {
   if (world.meshes != meshes_) {
     meshes_ = world.meshes;
@@ -99,10 +104,7 @@ std::optional<std::size_t> find_floor(std::span<const PlacedMesh> meshes) {
 const Sphere& WorldBounds::shadow_casters() {
   if (shadow_casters_) return *shadow_casters_;
   const std::optional<std::size_t> floor = find_floor(meshes_);
-  if (!floor) return shadow_casters_.emplace(all_);
-  std::vector<PlacedMesh> others = meshes_;
-  others.erase(others.begin() + static_cast<std::ptrdiff_t>(*floor));
-  return shadow_casters_.emplace(bounding_sphere(others));
+  return shadow_casters_.emplace(floor ? bounding_sphere_without(meshes_, *floor) : all_);
 }
 
 double least_depth(const PlacedMesh& placed, const glm::dmat4& world_to_view) {

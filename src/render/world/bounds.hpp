@@ -10,6 +10,7 @@ namespace headlight {
 
 /// About the centre of the box round every vertex, and no larger than it must be.
 Sphere bounding_sphere(std::span<const PlacedMesh> meshes);
+Sphere bounding_sphere_without(std::vector<PlacedMesh> meshes, std::size_t left_out);
 
 /// The largest flat mesh, if there are others.
 std::optional<std::size_t> find_floor(std::span<const PlacedMesh> meshes);
