@@ -40,16 +40,15 @@ std::vector<glm::vec4> blurred_across(const std::vector<glm::vec4>& texels) {
 PlaneMap::PlaneMap(const glm::dvec3& point, const glm::dvec3& normal)
     : to_unit(
           glm::scale(look_along(normal * glm::dot(point, normal), -normal, {0, 1, 0}), {spread, spread, 1})),
-      hidden_(std::size_t{side} * side, glm::vec2(0)),
-      totals_(side) {}
+      hidden_(std::size_t{side} * side, glm::vec2(0)) {}
 
 void PlaneMap::gather(const DepthMaps& maps, int first_row, int end_row) {
   const glm::mat4 axes = to_unit;
   const Float4 cosines = maps.project(axes[2])[2] / depth_steps;
   const Float4 weights = lane_max(cosines, -cosines);
   const DepthMaps::Vector across = maps.project(axes[0]);
+  if (first_row == 0) total_ += lane_sum(weights);  // once, however the rows are shared among threads
   for (int y = first_row; y < end_row; ++y) {
-    totals_[y] += lane_sum(weights);
     const DepthMaps::Vector middle = maps.project(axes * glm::vec4(0, place_of(y), 0.5F * surface_lift, 1));
     for (int x = 0; x < side; ++x) {
       const auto [nearest, farthest] = maps.look(middle, place_of(x), across, cosines > 0);
@@ -68,9 +67,8 @@ std::vector<float> PlaneMap::shares() const {
   std::vector<float> result;
   for (const glm::vec4& blurs : blurred_across(blurred_across(texels))) {
     const float step = std::clamp(4 * blurs.w / std::max(blurs.y, 1e-6F), 0.0F, 2.0F);
-    result.push_back(1 -
-                     (step < 1 ? glm::mix(blurs.x, blurs.y, step) : glm::mix(blurs.y, blurs.z, step - 1)) /
-                         totals_[0]);
+    const float hidden = step < 1 ? glm::mix(blurs.x, blurs.y, step) : glm::mix(blurs.y, blurs.z, step - 1);
+    result.push_back(1 - hidden / total_);
   }
   return result;
 }

@@ -25,9 +25,9 @@ class PlaneMap {
   glm::dmat4 to_unit;
 
  private:
-  std::vector<glm::vec2>
-      hidden_;  // the weight of the hidden directions, and that times their occluders' distances
-  std::vector<float> totals_;  // by row
+  /// For each texel, the weight of the hidden directions, and that times their occluders' distances.
+  std::vector<glm::vec2> hidden_;
+  float total_ = 0;  // the weight of all the directions, which is the same for every texel
 };
 
 }  // namespace headlight
