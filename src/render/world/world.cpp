@@ -1,7 +1,6 @@
 #include "render/world/world.hpp"
 
 #include <algorithm>
-#include <functional>
 #include <glm/gtc/matrix_transform.hpp>
 #include <span>
 
@@ -89,10 +88,8 @@ class WorldBuilder {
 
   void add_asset(const Object& object, const std::shared_ptr<const MeshAsset>& asset,
                  const Inheritance& inherited) {
-    const std::size_t first = world_.meshes.size();
     std::vector<PlacedMesh> framed;
     for (const auto& [mesh, transform, first_group] : asset->instances) {
-      world_.meshes.push_back({mesh, transform * mesh->to_file});
       const std::shared_ptr<const Mesh>& outline = mesh->without_strays ? mesh->without_strays : mesh;
       framed.push_back({outline, transform * outline->to_file});
     }
@@ -113,10 +110,11 @@ class WorldBuilder {
     world_.groups.push_back({next_group_, last_id_, asset->group_names});
     object_scale_ = mean_scale(to_world);
     known_materials_.clear();
-    for (std::size_t placed = first; placed < world_.meshes.size(); ++placed) {
-      world_.meshes[placed].to_world = to_world * world_.meshes[placed].to_world;
-      add_primitives(placed, *asset, next_group_ + asset->instances[placed - first].first_group, inherited);
-      if (inherited.outline && world_.meshes[placed].mesh->topology == Topology::faces)
+    for (const auto& [mesh, transform, first_group] : asset->instances) {
+      const std::size_t placed = world_.meshes.size();
+      world_.meshes.push_back({mesh, to_world * (transform * mesh->to_file)});
+      add_primitives(placed, *asset, next_group_ + first_group, inherited);
+      if (inherited.outline && mesh->topology == Topology::faces)
         world_.outlined.push_back({placed, *inherited.outline, object.crease_angle.value});
     }
     next_group_ += asset->group_names->size();
@@ -131,13 +129,11 @@ class WorldBuilder {
     world_.triangles += faces ? mesh.indices.size() / 3 : 0;
     for (const Part& part : mesh.parts) {
       const Material* own = part.material >= 0 ? &asset.materials[part.material] : nullptr;
-      Primitive primitive{placed,
-                          &part,
-                          find_material(mesh, own, inherited.material, inherited.edges),
-                          Side::both,
-                          first_group + part.group,
-                          false,
-                          inherited.point_size};
+      Primitive primitive{.placed = placed,
+                          .part = &part,
+                          .material = find_material(mesh, own, inherited.material, inherited.edges),
+                          .group = first_group + part.group,
+                          .point_size = inherited.point_size};
       const ResolvedMaterial& material = world_.materials[primitive.material];
       solid = solid && material.is_solid();
       const bool own_back = scene_.two_sided && inherited.back_material != nullptr;
@@ -167,9 +163,8 @@ class WorldBuilder {
     world_.materials.push_back(resolve(mesh, own, chosen));
     if (faces && edges) add_edges(world_.materials.back(), *edges);
     const auto warn = [&](const Map& map) {
-      const std::string warning = map.path + " is left off a mesh that has no texture coordinates";
       if (assets_.textures.contains(map.path) && left_off_.insert(map.path).second)
-        world_.warnings.push_back(warning);
+        world_.warnings.push_back(map.path + " is left off a mesh that has no texture coordinates");
     };
     if (vertices.uv.empty() && chosen != nullptr) for_each_map(*chosen, warn);
     if (vertices.uv.empty() && faces) for_each_map(world_.materials.back().values, warn);
@@ -235,21 +230,21 @@ class WorldBuilder {
   std::size_t next_asset_ = 0;
   double object_scale_ = 1;
   std::set<std::string> left_off_;  // the maps that have been warned of
-  std::map<std::tuple<const Material*, const Material*, MeshTraits>, std::size_t>
-      known_materials_;  // of this object
+  /// The materials that the current object has added to the world, by what each was resolved from.
+  std::map<std::tuple<const Material*, const Material*, MeshTraits>, std::size_t> known_materials_;
 };
 
 }  // namespace
 
 const BoundMap* ResolvedMaterial::find_map(std::string_view key) const {
-  const auto found = std::find_if(maps.begin(), maps.end(), [&](const BoundMap& each) {
-    return material_inputs[each.row].map.key == key;
-  });
-  return found != maps.end() ? &*found : nullptr;
+  for (const BoundMap& each : maps) {
+    if (material_inputs[each.row].map.key == key) return &each;
+  }
+  return nullptr;
 }
 
 bool World::has_translucent_materials() const {
-  return std::any_of(materials.begin(), materials.end(), std::mem_fn(&ResolvedMaterial::is_translucent));
+  return std::ranges::any_of(materials, &ResolvedMaterial::is_translucent);
 }
 
 bool World::has_glass() const { return std::ranges::any_of(materials, &ResolvedMaterial::glass); }
