@@ -1,6 +1,7 @@
 #include "render/world/bounds.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "render/world/framing.hpp"
 
@@ -30,8 +31,7 @@ void for_each_vertex(const PlacedMesh& placed, const Visit& visit) {
     visit(transform_point(placed.to_world, position));
 }
 
-}  // namespace
-
+/// The corners of the box round a mesh, under `transform`.
 std::array<glm::dvec3, 8> box_corners(const Mesh& mesh, const glm::dmat4& transform) {
   std::array<glm::dvec3, 8> corners{};
   for (int i = 0; i < 8; ++i) {
@@ -40,6 +40,8 @@ std::array<glm::dvec3, 8> box_corners(const Mesh& mesh, const glm::dmat4& transf
   }
   return corners;
 }
+
+}  // namespace
 
 Sphere bounding_sphere(std::span<const PlacedMesh> meshes) {
   if (meshes.empty()) return {};

@@ -1,7 +1,6 @@
 // Where placed meshes are, in the world and before the camera.
 #pragma once
 
-#include <array>
 #include <span>
 
 #include "render/world/world.hpp"
@@ -44,9 +43,6 @@ class WorldBounds {
   Sphere framed_;
   std::optional<Sphere> shadow_casters_;
 };
-
-/// The corners of the box round a mesh, under `transform`.
-std::array<glm::dvec3, 8> box_corners(const Mesh& mesh, const glm::dmat4& transform);
 
 /// No vertex is nearer than this, along the view axis.
 double least_depth(const PlacedMesh& placed, const glm::dmat4& world_to_view);
