@@ -28,11 +28,9 @@ void list_textures(const RawAsset& asset, MeshInfo& info) {
 }  // namespace
 
 MeshInfo inspect_mesh(const std::string& input, const std::vector<fs::path>& allowed_folders) {
-  const std::string format = shape_named(input)    ? "shape"
-                             : is_mesh_path(input) ? extension_of(input).substr(1)
-                                                   : "";
+  const std::optional<Shape> shape = shape_named(input);
+  const std::string format = shape ? "shape" : is_mesh_path(input) ? extension_of(input).substr(1) : "";
   try {
-    const std::optional<Shape> shape = shape_named(input);
     const RawAsset asset = shape ? raw_shape(*shape, std::nullopt) : read_raw_asset(input, allowed_folders);
     MeshInfo info{input, format, std::nullopt, summarise(asset), asset.unit};
     info.warnings = asset.warnings;
