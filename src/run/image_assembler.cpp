@@ -97,7 +97,7 @@ void ImageAssembler::count_as_done(std::size_t frame, const std::optional<Stamp>
   {
     const std::scoped_lock lock(mutex_);
     stamps_[frame - planned_.first] = stamp.value_or(Stamp());
-    if (!stamp) failed_.push_back(frame - planned_.first);
+    if (!stamp) failed_.insert(frame - planned_.first);
     if (--frames_left_ > 0 || planned_.kind == PlannedImage::Kind::image || failed_.size() == planned_.count)
       return;
   }
@@ -109,10 +109,9 @@ void ImageAssembler::count_as_done(std::size_t frame, const std::optional<Stamp>
 }
 
 void ImageAssembler::compare_cells() {
-  std::sort(failed_.begin(), failed_.end());
   std::vector<std::size_t> drawn;
   for (std::size_t index = 0; index < planned_.count; ++index) {
-    if (!std::binary_search(failed_.begin(), failed_.end(), index)) drawn.push_back(index);
+    if (!failed_.contains(index)) drawn.push_back(index);
   }
   const ClosestCell closest = show_differences(sheet_, *layout_, drawn, *plan_.against);
   log_.add_closest(planned_.first + closest.index, closest.psnr);

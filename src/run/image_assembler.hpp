@@ -34,7 +34,7 @@ class ImageAssembler {
   RunLog& log_;
   std::mutex mutex_;
   std::vector<Stamp> stamps_;
-  std::vector<std::size_t> failed_;  // counted from the image's first frame
+  std::set<std::size_t> failed_;  // counted from the image's first frame
   std::atomic<bool> has_failure_ = false;
   std::size_t frames_left_;
   SheetDesign design_;
