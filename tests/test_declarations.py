@@ -17,6 +17,13 @@ def test_a_word_in_a_comment_declares_nothing(headlight):
     assert centre(headlight.draw(head_on(card(kd=0.2)), "-D", plain)).tolist() == [51] * 3
 
 
+@pytest.mark.parametrize("lines", [["/*", "#pragma headlight physically_based", "*/"],
+                                   ["#pragma headlight reads kd /* and no more */"]])
+def test_a_block_comment_declares_nothing(headlight, lines):
+    plain = model(headlight, *lines, FLAT_KD)
+    assert centre(headlight.draw(head_on(card(kd=0.2)), "-D", plain)).tolist() == [51] * 3
+
+
 def test_a_physically_based_model_is_encoded_as_srgb(headlight):
     declared = model(headlight, "#pragma headlight physically_based", FLAT_KD)
     assert centre(headlight.draw(head_on(card(kd=0.2)), "-D", declared)).tolist() == [124] * 3

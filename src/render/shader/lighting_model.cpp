@@ -18,9 +18,10 @@ bool read_declarations(std::string_view text, ModelSource& model) {
   for_each_row(inputs_read_by(Reader::model),
                [&](std::size_t row) { readable.emplace_back(material_inputs[row].key); });
   bool lists_reads = false;
-  for (const std::string_view line : split(text, '\n')) {
+  const std::string code = without_comments(text);
+  for (const std::string_view line : split(code, '\n')) {
     if (!trimmed(line).starts_with("#pragma")) continue;
-    std::istringstream words{std::string(line.substr(0, line.find("//")))};
+    std::istringstream words{std::string(line)};
     std::string word;
     if (!(words >> word >> word) || word != "headlight") continue;
     words >> word;

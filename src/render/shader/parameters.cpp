@@ -8,17 +8,13 @@
 namespace headlight {
 namespace {
 
-/// Words and single marks, without white space and comments.
+/// The words and single marks of GLSL that has no comments.
 std::vector<std::string_view> tokens_of(std::string_view glsl) {
   const auto in_word = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
   std::vector<std::string_view> tokens;
   while (!glsl.empty()) {
     std::size_t length = 1;
-    if (glsl.starts_with("//")) {
-      length = std::min(glsl.find('\n'), glsl.size());
-    } else if (glsl.starts_with("/*")) {
-      length = std::min(glsl.find("*/", 2), glsl.size() - 2) + 2;
-    } else if (std::isspace(static_cast<unsigned char>(glsl[0])) == 0) {
+    if (std::isspace(static_cast<unsigned char>(glsl[0])) == 0) {
       length = std::max<std::size_t>(std::find_if_not(glsl.begin(), glsl.end(), in_word) - glsl.begin(), 1);
       tokens.push_back(glsl.substr(0, length));
     }
@@ -45,8 +41,21 @@ bool fits(double number, char scalar) {
 
 }  // namespace
 
+std::string without_comments(std::string_view glsl) {
+  std::string code;
+  while (!glsl.empty()) {
+    std::size_t length = 1;
+    if (glsl.starts_with("//")) length = std::min(glsl.find('\n'), glsl.size());
+    if (glsl.starts_with("/*")) length = std::min(glsl.find("*/", 2), glsl.size() - 2) + 2;
+    code += length == 1 ? glsl[0] : ' ';
+    glsl.remove_prefix(length);
+  }
+  return code;
+}
+
 DeclaredUniforms find_uniforms(std::string_view glsl) {
-  const std::vector<std::string_view> tokens = tokens_of(glsl);
+  const std::string code = without_comments(glsl);
+  const std::vector<std::string_view> tokens = tokens_of(code);
   DeclaredUniforms uniforms;
   for (std::size_t at = 0; at + 3 < tokens.size(); ++at) {
     if (tokens[at] != "uniform") continue;

@@ -5,6 +5,9 @@
 
 namespace headlight {
 
+/// Each comment becomes one space, as it does for the compiler.
+std::string without_comments(std::string_view glsl);
+
 /// The uniforms that GLSL declares outside its comments: each one's type, by name.
 using DeclaredUniforms = std::map<std::string, std::string>;
 
