@@ -29,6 +29,14 @@ def test_a_physically_based_model_is_encoded_as_srgb(headlight):
     assert centre(headlight.draw(head_on(card(kd=0.2)), "-D", declared)).tolist() == [124] * 3
 
 
+@pytest.mark.parametrize("kind, value", [("uint", 2 ** 32 - 1), ("int", -2 ** 31)])
+def test_a_parameter_takes_the_whole_range_of_its_type(headlight, kind, value):
+    lit_if_set = model(headlight, f"uniform {kind} seed;",
+                       FLAT_KD.replace("l.everywhere", f"l.everywhere && uint(seed) == {value % 2 ** 32}u"))
+    picture = headlight.draw(head_on(card(kd=0.2)), "-D", lit_if_set, "-D", f"parameters.seed={value}")
+    assert centre(picture).tolist() == [51] * 3
+
+
 def test_an_axis_is_refused_only_if_the_model_declares_that_it_does_not_read_it(headlight):
     headlight.run("check", "cube", "--sweep", "ks=0,1", "-D", model(headlight, FLAT_KD))
     assert "does not read" in headlight.error("check", "cube", "--sweep", "ks=0,1", "-D",

@@ -1,6 +1,7 @@
 #include "render/shader/parameters.hpp"
 
 #include <algorithm>
+#include <cstdint>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
@@ -35,8 +36,9 @@ std::optional<std::pair<int, char>> shape_of(std::string_view type) {
 
 bool fits(double number, char scalar) {
   if (scalar == 'f') return std::abs(number) <= std::numeric_limits<float>::max();
-  const double highest = scalar == 'b' ? 1 : std::numeric_limits<int>::max();
-  return number == std::floor(number) && number <= highest && number >= (scalar == 'i' ? -highest : 0);
+  if (number != std::floor(number)) return false;
+  if (scalar == 'i') return number >= INT32_MIN && number <= INT32_MAX;
+  return number >= 0 && number <= (scalar == 'u' ? UINT32_MAX : 1);
 }
 
 }  // namespace
