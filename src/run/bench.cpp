@@ -31,7 +31,8 @@ std::shared_ptr<RenderedFrame> draw_alone(Renderer& renderer, const Scene& scene
   return result;
 }
 
-/// Returns the passes' medians.
+/// Draws the frame `statistics.runs` times, and fills in the rest of `statistics`. Returns each pass's median
+/// time.
 StepTimes measure(Renderer& renderer, const Scene& scene, const Assets& assets, BenchStatistics& statistics) {
   const Invocations invocations = draw_alone(renderer, scene, assets, true)->invocations;  // also the warm-up
   statistics.vertices = invocations.vertices;
@@ -53,7 +54,8 @@ StepTimes measure(Renderer& renderer, const Scene& scene, const Assets& assets, 
     statistics.min.push_back({runs[0][pass].name, of_pass.min});
     statistics.p95.push_back({runs[0][pass].name, of_pass.p95});
   }
-  // A frame's time is the sum of its passes' medians, which the runs' own totals need not enclose.
+  // A frame's time is the sum of its passes' medians. That can lie outside the range of the runs' own totals,
+  // so the range is widened to hold it.
   statistics.total_min = std::min(statistics_of(totals).min, total_ms(medians));
   statistics.total_p95 = std::max(statistics_of(totals).p95, total_ms(medians));
   return medians;

@@ -49,13 +49,16 @@ RunResult check_plan(Plan& plan, bool with_outputs, const Observer& observer) {
         continue;
       }
       Scene scene = plan.scene(frame);
-      scene.camera = {.from_file = scene.camera.from_file};  // no more of it can make a frame fail
+      // No other key of the camera can make a frame fail, so frames that differ only in those are examined
+      // once.
+      scene.camera = {.from_file = scene.camera.from_file};
       const SharedLazy<LoadedFiles> loaded_before = loaded;
       if (scene != examined) {
         examined = std::move(scene);
         loaded = loader.request(examined);
         examination = examination_of(examined, loaded);
       }
+      // Only a frame with new files to load is worth handing to the pool.
       if (loaded == loaded_before) {
         record(log, frame, *examination);
       } else {

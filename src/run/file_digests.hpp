@@ -10,6 +10,7 @@ namespace headlight {
 
 std::uint64_t digest_of_bytes_in(const std::string& path);
 
+/// Combines the digest of a file's bytes with those of the files that it names, such as an OBJ's MTL.
 std::uint64_t digest_with(std::uint64_t own, const CompanionDigests& companions);
 
 /// What LoadedFiles::digests holds for a file, worked out without loading it.

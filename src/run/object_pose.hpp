@@ -6,8 +6,8 @@
 
 namespace headlight {
 
-/// A shape has no clips, and `time` alone leaves a file without any at rest, since a bare key goes to every
-/// object.
+/// Null if the object is at rest. A key given without a path goes to every object, so it is no error to set
+/// `animation` on a shape, or `time` alone on a file that has no clips.
 const Clip* clip_for(const Object& object, const PosableAsset& asset);
 
 MeshAsset pose_for(const Object& object, const PosableAsset& asset);

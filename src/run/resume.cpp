@@ -12,8 +12,8 @@
 namespace headlight {
 namespace {
 
-/// A frame whose warning cannot be found again without drawing it, or that --strict fails, counts as not
-/// done.
+/// Whether the image has the wanted stamp. It must still be drawn again if it had a warning that only drawing
+/// can repeat, or if it had any warning and --strict is on.
 bool is_current(const Plan& plan, const std::string& image, const Stamp& wanted) {
   const std::optional<Stamp> found = stamp_of_image(image);
   const Warned bearable = plan.request.strict ? Warned::no : Warned::of_files;

@@ -11,7 +11,7 @@
 
 namespace headlight {
 
-/// Called one at a time, from any thread.
+/// Its functions are called from any thread, but never two at once.
 struct Observer {
   std::function<void(const std::string&)> warn;
   std::function<void(std::size_t done, std::size_t failed, std::size_t total)> progress;
@@ -43,14 +43,15 @@ class RunLog {
   void fail(std::size_t first, std::size_t count, const Error& error);
   void record(std::size_t first, std::size_t count, const Comparison& comparison);
 
-  /// No more frames are started.
+  /// Records an error that ends the run. No more frames are started after it.
   void stop(const Error& error);
   [[nodiscard]] bool stopping() const;
 
-  /// Once no thread writes any more.
+  /// Call this only when no thread writes to the log any more.
   RunResult take() { return std::move(result_); }
 
  private:
+  /// Passes `message` on to the observer, unless one with the same `topic` has been passed on.
   void warn_once(const std::string& message, const std::string& topic);
   void worsen(std::size_t frame, Status status, const std::string& message);
 

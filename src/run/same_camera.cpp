@@ -10,7 +10,8 @@
 namespace headlight {
 namespace {
 
-/// One mesh of a few points in place of many meshes.
+/// Returns one mesh of a few points that has nearly the outline of all the `meshes`, or none if they are
+/// empty.
 std::vector<PlacedMesh> joint_outline(const std::vector<PlacedMesh>& meshes) {
   const glm::dvec3 origin = bounding_sphere(meshes).centre;
   Points points;

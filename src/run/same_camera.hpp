@@ -1,4 +1,4 @@
-// --same-camera.
+// Fitting one camera to all the inputs, for --same-camera.
 #pragma once
 
 #include "plan/plan.hpp"

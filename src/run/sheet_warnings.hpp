@@ -5,7 +5,7 @@
 
 namespace headlight {
 
-/// Characters that no font has and, with `check_axes`, axes along which no cell differs.
+/// Warns of characters that no font has and, with `check_axes`, of axes along which no cell differs.
 std::vector<std::string> warnings_about(const Image& sheet, const SheetDesign& design,
                                         const SheetLayout& layout, bool check_axes);
 

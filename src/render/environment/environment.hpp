@@ -8,7 +8,7 @@ namespace headlight {
 
 class Environment {
  public:
-  /// `baked` is its atlas, where that is built in.
+  /// `baked` is what prefilter() would return, for an environment whose atlas is built into the program.
   explicit Environment(EnvironmentFaces images, std::string_view baked = "")
       : faces(std::move(images)), baked_(baked) {}
 

@@ -2,10 +2,10 @@
 
 #include <array>
 #include <bit>
+#include <cstring>
 #include <glm/gtc/color_space.hpp>
 #include <numbers>
 
-#include <cstring>
 #include "base/threads.hpp"
 #include "image/mipmap.hpp"
 #include "render/environment/float_image.hpp"
@@ -187,8 +187,8 @@ std::string packed(const FloatImage& image) {
   for (std::size_t i = 0; i < image.texels.size(); ++i) {
     const glm::vec3 color = glm::clamp(image.texels[i], 0.0F, 65'280.0F);
     const float largest = std::max(std::max(color.r, color.g), std::max(color.b, 0x1p-16F));
-    const std::uint32_t exponent =
-        (std::bit_cast<std::uint32_t>(largest * 1.001F) >> 23) - 111;  // rounding may carry
+    // The factor allows for a channel that is rounded up to the next power of two.
+    const std::uint32_t exponent = (std::bit_cast<std::uint32_t>(largest * 1.001F) >> 23) - 111;
     const glm::uvec3 steps = color * std::bit_cast<float>((151 - exponent) << 23) + 0.5F;
     const std::uint32_t texel = exponent << 27 | steps.b << 18 | steps.g << 9 | steps.r;
     std::memcpy(&bytes[sizeof(texel) * i], &texel, sizeof(texel));

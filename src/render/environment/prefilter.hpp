@@ -1,5 +1,5 @@
-// The environment as mirrors of rising roughness show it: the first factor of the split sum (Karis 2013,
-// "Real Shading in Unreal Engine 4").
+// The environment, blurred as surfaces of rising roughness reflect it. This is the first factor of the split
+// sum (Karis 2013, "Real Shading in Unreal Engine 4").
 //
 // Each level is an octahedral map (Cigolle et al. 2014), whose outermost texels lie on its edges, so that
 // plain interpolation leaves no seam. Level 0 is sharp, and stands on the left of the atlas. The others are

@@ -1,9 +1,9 @@
 #include "render/occlusion/depth_map.hpp"
 
 #include <algorithm>
-
 #include <bit>
 #include <cstring>
+
 #include "scene/view.hpp"
 
 namespace headlight {
@@ -39,16 +39,16 @@ std::array<glm::vec3, axis_count> spread_axes() {
 
 void DepthMap::aim(int number) {
   static const std::array<glm::vec3, axis_count> spread = spread_axes();
-  const glm::dmat4 axes =
-      look_along({}, spread[number], {0.3, 0.9, -0.2});  // its rows line up with no face of a box
+  // With this odd direction as up, the map's rows line up with no face of an upright box.
+  const glm::dmat4 axes = look_along({}, spread[number], {0.3, 0.9, -0.2});
   projection_ = glm::transpose(glm::mat3(glm::vec3(axes[0]) / depth_texel, glm::vec3(axes[1]) / depth_texel,
                                          glm::vec3(axes[2]) * depth_steps));
   texels_.assign(std::size_t{depth_map_side} * depth_map_side, empty);
 }
 
 void DepthMap::draw(const Occluders& occluders) {
-  const glm::vec3 middle(glm::vec2(depth_map_side - 1) / 2.0F,
-                         0);  // so that texels' centres are at whole numbers
+  // This offset puts the texels' centres at whole numbers.
+  const glm::vec3 middle(glm::vec2(depth_map_side - 1) / 2.0F, 0);
   projected_.resize(occluders.positions.size());
   std::ranges::transform(occluders.positions, projected_.begin(),
                          [&](const glm::vec3& position) { return projection_ * position + middle; });

@@ -16,7 +16,7 @@ constexpr float depth_steps = 8192;  // in the unit sphere's radius
 
 class DepthMap {
  public:
-  /// Empties it. The axes of all the numbers cover the sphere evenly.
+  /// Empties the map, and turns it to look along one of `axis_count` axes, which cover the sphere evenly.
   void aim(int number);
   void draw(const Occluders& occluders);
 

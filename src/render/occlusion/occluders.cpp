@@ -10,8 +10,8 @@
 namespace headlight {
 namespace {
 
-/// Merging the vertices of each texel is quick, and leaves the slower collapse of edges a bounded amount to
-/// do.
+/// Collapsing edges is slow. So a large mesh first has the vertices within each texel merged, which is quick,
+/// and bounds the number of edges that are left.
 void simplify(const std::vector<glm::vec3>& positions, std::vector<Index>& indices) {
   constexpr std::size_t worth_collapsing = std::size_t{3} * 3000;
   constexpr std::size_t worth_merging = std::size_t{3} * 100'000;

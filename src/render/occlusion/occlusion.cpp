@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <glm/gtc/matrix_transform.hpp>
-
 #include <utility>
+
 #include "base/threads.hpp"
 #include "render/occlusion/plane_map.hpp"
 #include "render/occlusion/probes.hpp"
@@ -47,16 +47,16 @@ void pack_charts(std::vector<MeshProbes>& meshes, const std::vector<Probe>& prob
   result.atlas.resize(static_cast<std::size_t>(size.x) * size.y);
 }
 
-MeshOcclusion values_of(const Mesh& mesh, const MeshProbes& placed, const std::vector<Probe>& probes) {
+MeshOcclusion values_of(const Mesh& mesh, const MeshProbes& own, const std::vector<Probe>& probes) {
   const auto at_vertex = [&](std::size_t vertex) {
-    const bool measured = vertex < placed.of_vertex.size() && placed.of_vertex[vertex] != no_index;
-    return SkyVertex(measured ? probes[placed.of_vertex[vertex]].shares() : glm::vec2(1), 0);
+    const bool measured = vertex < own.of_vertex.size() && own.of_vertex[vertex] != no_index;
+    return SkyVertex(measured ? probes[own.of_vertex[vertex]].shares() : glm::vec2(1), 0);
   };
-  MeshOcclusion result{{}, !placed.charts.empty()};
+  MeshOcclusion result{{}, !own.charts.empty()};
   result.values.resize(result.by_corner ? mesh.indices.size() : mesh.vertices.positions.size());
   for (std::size_t i = 0; i < result.values.size(); ++i)
     result.values[i] = at_vertex(result.by_corner ? mesh.indices[i] : i);
-  for (const Chart& chart : placed.charts) {
+  for (const Chart& chart : own.charts) {
     for (std::size_t i = 0; i < 3; ++i) result.values[3 * chart.triangle + i] = {chart.corners[i], 1};
   }
   return result;
@@ -81,6 +81,7 @@ class OcclusionFinder {
     std::array<DepthMap, 4> maps;
     for (int first = 0; first < axis_count; first += maps.size()) {
       const auto draw = [&](std::size_t i, const OccludersByOpacity& groups) {
+        // An occluder is drawn along a share of the axes that equals its opacity.
         const double dither = std::fmod(0.7548776662 * (first + static_cast<double>(i)), 1.0);
         for (auto group = groups.upper_bound(static_cast<float>(dither)); group != groups.end(); ++group)
           maps[i].draw(group->second);
@@ -161,7 +162,7 @@ class OcclusionFinder {
     }
   }
 
-  /// One for each side. The second is the mirror image of the first.
+  /// Adds a plane map for each side of the floor. The second is the mirror image of the first.
   void add_floor_maps() {
     const PlacedMesh& floor = job_.meshes[*floor_];
     const glm::dmat4 to_unit = to_unit_ * floor.to_world;

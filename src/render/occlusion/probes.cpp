@@ -13,15 +13,18 @@ struct Corner {
   glm::vec3 normal;
 };
 
-// A chart is a rectangle of some `extent`. Its triangle stands on its whole base, and has its apex at a share
-// of its top. These two move a place, given in shares of the rectangle, into the triangle, and a little off
-// the edges, where it would be half inside any wall that rises there. They return the corners' weights.
+// A chart is a rectangle whose sides are `extent`. Its triangle's base is the whole bottom side, and the
+// third corner lies on the top side, `apex` of the way along. A `place` is a point of the rectangle, from 0
+// to 1 each way. The next three functions return the weights of the triangle's corners for a place. The two
+// place_in_ functions first move it into the triangle, and a little off the edges, where a probe would be
+// half inside any wall that rises there.
 
 glm::vec3 weights_at(glm::vec2 place, float apex) {
   return {1 - place.x - (1 - apex) * place.y, place.x - apex * place.y, place.y};
 }
 
-/// Both ends move in alike, or the slivers of a bore, which point up and down by turns, would make stripes.
+/// For a long, thin triangle. Both ends move in by the same distance. Otherwise the triangles that line a
+/// drilled hole, which point up and down by turns, would make stripes.
 glm::vec3 place_in_sliver(glm::vec2 place, glm::vec2 extent, float apex) {
   const float x = std::clamp(place.x, surface_lift / extent.x, 1 - surface_lift / extent.x);
   const float height = x < apex ? x / apex : (1 - x) / (1 - apex);

@@ -1,4 +1,4 @@
-// One result for all the frames and contexts that ask the same.
+// Working out occlusion once for all the frames and contexts that have the same OcclusionJob.
 #pragma once
 
 #include <atomic>
@@ -12,7 +12,8 @@ struct SharedOcclusion {
   explicit SharedOcclusion(OcclusionJob wanted);
 
   const OcclusionJob job;
-  std::atomic<double> unbilled_ms = 0;  // the time that it took, until a frame has taken that as its own
+  /// The time that the result took. The first frame to use it adds this to its timings, and sets it to 0.
+  std::atomic<double> unbilled_ms = 0;
   Lazy<Occlusion> result;
 };
 

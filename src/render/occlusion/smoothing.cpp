@@ -8,7 +8,8 @@ namespace headlight {
 namespace {
 
 constexpr float reach_in_spacings = 3.4;
-constexpr float largest_step = 0.09;  // between shares that are averaged; a larger one is no blotch
+/// Shares that differ by more than this are the edge of a real shadow, and are not averaged.
+constexpr float largest_step = 0.09;
 constexpr std::size_t most_in_cell = 16;
 
 struct Neighbour {

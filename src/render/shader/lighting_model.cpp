@@ -63,7 +63,7 @@ std::shared_ptr<const ModelSource> load_lighting_model(const LightingModel& chos
     model->uniforms = find_uniforms(model->text);
     model->declared_reads.emplace();
     read_declarations(model->text, *model);
-    // What an included file reads says nothing about the code that is wrapped round it.
+    // An included file's "reads" line says nothing of what the model's own code reads.
     if (!read_declarations(own_text, *model)) model->declared_reads.reset();
   } catch (const Error& error) {
     throw bad_input("{}: {}", model->name, error.what());

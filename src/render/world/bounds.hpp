@@ -7,11 +7,11 @@
 
 namespace headlight {
 
-/// About the centre of the box round every vertex, and no larger than it must be.
+/// The smallest sphere that holds every vertex and is centred on the box round them.
 Sphere bounding_sphere(std::span<const PlacedMesh> meshes);
 Sphere bounding_sphere_without(std::vector<PlacedMesh> meshes, std::size_t left_out);
 
-/// The largest flat mesh, if there are others.
+/// The index of the largest flat mesh. A mesh that is alone in the world is no floor.
 std::optional<std::size_t> find_floor(std::span<const PlacedMesh> meshes);
 
 /// The spheres round a world's meshes, and the view of them. Finding one may walk every vertex, so they are

@@ -7,8 +7,8 @@
 namespace headlight {
 namespace {
 
-/// The two vertices that a pair of the frame's edges touch first, as (along the edges' axis, towards the
-/// eye).
+/// The two vertices that opposite edges of the frame touch first as they close in. Each has its place across
+/// the picture in x, and its distance towards the eye in y.
 struct Touch {
   glm::vec2 high{-1e30, 0};
   glm::vec2 low{1e30, 0};
@@ -21,8 +21,9 @@ struct Touch {
   }
 };
 
-/// The edges' planes close in on the eye at `slopes`. With `mirrored`, each vertex also counts across the
-/// axis.
+/// Finds the Touch of the left and right edges, and that of the top and bottom. `slopes` are the tangents of
+/// the angles between their planes and the view axis. With `mirrored`, each vertex's mirror image in that
+/// axis counts too, which keeps the camera's target in the middle.
 std::array<Touch, 2> find_touches(std::span<const PlacedMesh> meshes, const glm::dmat4& to_local,
                                   glm::vec2 slopes, bool mirrored) {
   std::array<Touch, 2> touches{};

@@ -68,8 +68,8 @@ struct Outlined {
 
 struct World {
   std::vector<PlacedMesh> meshes;
-  std::vector<PlacedMesh>
-      framed;  // what the camera is fitted to: the meshes without strays, or a clip's outline
+  /// What the camera is fitted to: the meshes without their stray vertices, or the outline of a whole clip.
+  std::vector<PlacedMesh> framed;
   std::vector<ResolvedMaterial> materials;
   std::vector<Primitive> primitives;
   std::vector<Outlined> outlined;
