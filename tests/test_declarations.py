@@ -45,6 +45,8 @@ def test_an_axis_is_refused_only_if_the_model_declares_that_it_does_not_read_it(
 
 @pytest.mark.parametrize("lines, expected", [
     (["#pragma headlight reads shinyness", FLAT_KD], "shininess"), (["#pragma headlight read kd", FLAT_KD], "reads"),
+    (["# pragma headlight reads shinyness", FLAT_KD], "shininess"),
+    (["#pragma headlight physically_based transmit", FLAT_KD], "transmits"),
     (["#pragma headlight reads kd", FLAT_KD.replace("s.kd", "s.ks")], "only what its")])
 def test_a_wrong_declaration_is_named(headlight, lines, expected):
     assert expected in headlight.error("render", "cube", "-D", model(headlight, *lines))
@@ -67,3 +69,10 @@ def test_a_model_may_be_saved_with_any_line_ending_and_indentation(headlight, en
     lines = ["// mine", "  #pragma\theadlight  physically_based // sRGB", FLAT_KD]
     own = headlight.write("mine.glsl", ending.join(lines))
     assert centre(headlight.draw(head_on(card(kd=0.2), lighting_model=own))).tolist() == [124] * 3
+
+
+@pytest.mark.parametrize("setting", [{"output.fps": 2}, {"output.path": "b.png"}, {"grid.gap": 2}])
+def test_a_key_of_the_whole_file_is_refused_in_any_case_of_an_axis(headlight, setting):
+    cases = [{"set": {"ks": 0}}, {"set": {"ks": 1, **setting}}]
+    scene = headlight.write("s.json", head_on(card(), sweep=[{"name": "look", "cases": cases}]))
+    assert "belongs to a whole file" in headlight.error("check", scene)

@@ -141,7 +141,7 @@ def test_memory_is_flat_while_every_request_brings_a_new_shader(no_shader_cache,
         headlight.write("m.glsl", FLAT_MODEL + f"// {step}")
         server.ask("render", "cube", "--size", 8, "-D", "lighting_model=m.glsl")
         sizes.append(server.megabytes())
-    assert sizes[-1] - sizes[35] < 5
+    assert max(sizes[45:]) - max(sizes[:45]) < 5  # the peaks, since free pages are given back now and then
 
 
 def test_a_dropped_shader_is_compiled_again(headlight, server):

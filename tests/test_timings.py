@@ -116,6 +116,8 @@ def test_compare_catches_a_real_regression_and_refuses_other_devices(headlight):
     headlight.run("compare", "old.json", headlight.write("none.json", {**headlight.json("old.json"), "frames": []}),
                   status=1)
     assert "not a timings file" in headlight.error("compare", "old.json", headlight.write("x.json", {"format": 1}))
+    mangled = headlight.write("x.json", {**headlight.json("old.json"), "setup": {}})
+    assert "not a timings file" in headlight.error("merge", mangled, "old.json")
 
 
 def test_merge_joins_shards_and_names_what_is_missing_or_failed(headlight):

@@ -75,7 +75,7 @@ std::string counted(std::size_t count, std::string_view noun) {
 }
 
 std::optional<double> parse_number(std::string_view text) {
-  if (text.starts_with('+')) text.remove_prefix(1);
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   double value = 0;
   const char* end = text.data() + text.size();
   const auto result = fast_float::from_chars(text.data(), end, value);

@@ -88,7 +88,7 @@ RawValue range_value(const SweepRange& range, std::size_t index) {
   const double t = *range.count > 1 ? static_cast<double>(index) / (*range.count - 1) : 0;
   if (range.log) return rounded(*range.from * std::pow(*range.to / *range.from, t));
   const double value = std::lerp(*range.from, *range.to, t);
-  return rounded(std::abs(value) < 1e-12 * std::abs(*range.to - *range.from) ? 0 : value);
+  return rounded(std::abs(value) < std::abs(1e-12 * *range.to - 1e-12 * *range.from) ? 0 : value);
 }
 
 /// A file is labelled by its name alone, wherever it is.

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <span>
 
-#include <cstring>
 #include "base/error.hpp"
 #include "base/input_file.hpp"
 #include "base/limits.hpp"
@@ -82,7 +82,7 @@ ImageFile decode_image(std::string_view bytes, const std::string& path) {
     throw bad_input("{}: past the limit of 2^28 pixels an image", path);
   if (is_jpeg(bytes)) return {decode_jpeg(bytes, path, 3), {}};
   if (is_webp(bytes)) return decode_webp_frames(bytes, path);
-  if (const ImageReader* reader = reader_for(bytes)) return {reader->decode(bytes, path), {}};
+  if (is_tiff(bytes)) return {decode_tiff(bytes, path), {}};
   const StbDecoder decoder(bytes, path);
   // Only a PNG's own header proves that there is no alpha: a tRNS chunk can add it.
   const bool opaque = decoder.channels() % 2 == 1 &&

@@ -3,12 +3,12 @@
 
 #include <isa-l/igzip_lib.h>
 
-#include <cstring>
-#include <vector>
-
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <functional>
+#include <vector>
+
 #include "base/lanes.hpp"
 
 namespace headlight {

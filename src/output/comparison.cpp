@@ -131,7 +131,8 @@ void compare_arrays(const FilePair& pair, const ReferenceOptions& options, Compa
   const bool fails = percent > tolerance.max_percent;
   (fails ? comparison.problem : comparison.figures) =
       fmt::format("{:.3g}% of values differ, largest difference {:.6g}", percent, largest);
-  if (fails && !(options.diff_folder + options.diff_file).empty()) write_heat_map(pair, options, map);
+  if (!options.diff_file.empty() || (fails && !options.diff_folder.empty()))
+    write_heat_map(pair, options, map);
 }
 
 void compare_json(const FilePair& pair, Comparison& comparison) {

@@ -30,20 +30,18 @@ bool is_read_by_any(std::string_view key, const std::vector<ModelSource>& models
 }
 
 void refuse_unread_axes(const std::vector<Axis>& axes, const std::vector<ModelSource>& models) {
-  const auto is_read = [&](const auto& setting) { return is_read_by_any(setting.first, models); };
   for (const Axis& axis : axes) {
-    for (const auto& [key, value] : axis.steps[0].settings.pairs) {
-      if (split(key, '.')[0] == "grid" || key == "output.path" || key == "output.fps") {
-        throw bad_input("{}: {} belongs to a whole file, not to a frame, so it cannot be swept",
-                        axis.origin.name, key);
-      }
-    }
     bool sets_anything = false;
     bool read = false;
-    for (std::size_t i = 0; i < axis.steps.size() && !read; ++i) {
-      const auto& pairs = axis.steps[i].settings.pairs;
-      sets_anything = sets_anything || !pairs.empty();
-      read = std::any_of(pairs.begin(), pairs.end(), is_read);
+    for (const Step& step : axis.steps) {
+      for (const auto& [key, value] : step.settings.pairs) {
+        if (key == "grid" || key.starts_with("grid.") || key == "output.path" || key == "output.fps") {
+          throw bad_input("{}: {} belongs to a whole file, not to a frame, so it cannot be swept",
+                          axis.origin.name, key);
+        }
+        sets_anything = true;
+        read = read || is_read_by_any(key, models);
+      }
     }
     if (read || !sets_anything) continue;
     throw bad_input(

@@ -17,7 +17,7 @@ inline Json read_timings(const std::string& path) {
                       timings_format_version, format);
     }
     const auto require_steps = [](const Json& steps) {
-      for (const Json& step : steps)
+      for (const Json& step : steps.get_ref<const Json::array_t&>())
         std::ignore = std::tuple(step.at("name").get<std::string>(), step.at("ms").get<double>(),
                                  step.value("min", 0.0), step.value("p95", 0.0));
     };
@@ -26,7 +26,7 @@ inline Json read_timings(const std::string& path) {
                              json.at("total_ms").get<double>(), json.at("clock").get<std::string>());
     if (!json.at("device").is_null()) json["device"].at("renderer").get<std::string>();
     require_steps(json.at("setup"));
-    for (const Json& frame : json.at("frames")) {
+    for (const Json& frame : json.at("frames").get_ref<const Json::array_t&>()) {
       std::ignore = std::tuple(frame.at("index").get<std::size_t>(), frame.at("input").get<std::string>(),
                                frame.at("status").get<std::string>(), frame.value("error", ""),
                                frame.value("ms", 0.0), frame.value("min", 0.0), frame.value("p95", 0.0));

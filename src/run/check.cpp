@@ -46,6 +46,7 @@ RunResult check_plan(Plan& plan, bool with_outputs, const Observer& observer) {
       if (const std::optional<Error>& error =
               planned.refusal ? planned.refusal : plan.input_of(frame).error) {
         log.fail(frame, 1, *error);
+        log.advance();
         continue;
       }
       Scene scene = plan.scene(frame);

@@ -19,9 +19,7 @@ void simplify(const std::vector<glm::vec3>& positions, std::vector<Index>& indic
   const float texel =
       depth_texel /
       std::max(meshopt_simplifyScale(&positions[0].x, positions.size(), sizeof(glm::vec3)), depth_texel);
-  if (const std::vector<Index> sites = find_sites(positions); !sites.empty()) {
-    for (Index& index : indices) index = sites[index];  // a seam would hold its vertices in place
-  }
+  move_to_sites(indices, positions);  // a seam would hold its vertices in place
   if (indices.size() > worth_merging) {
     indices.resize(meshopt_simplifySloppy(indices.data(), indices.data(), indices.size(), &positions[0].x,
                                           positions.size(), sizeof(glm::vec3), 0, 1.3F * texel, nullptr));

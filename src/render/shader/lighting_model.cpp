@@ -20,15 +20,13 @@ bool read_declarations(std::string_view text, ModelSource& model) {
   bool lists_reads = false;
   const std::string code = without_comments(text);
   for (const std::string_view line : split(code, '\n')) {
-    if (!trimmed(line).starts_with("#pragma")) continue;
-    std::istringstream words{std::string(line)};
+    if (!trimmed(line).starts_with('#')) continue;
+    std::istringstream words{std::string(trimmed(line).substr(1))};
     std::string word;
-    if (!(words >> word >> word) || word != "headlight") continue;
-    words >> word;
-    if (word == "physically_based" || word == "transmits") {
+    if (!(words >> word) || word != "pragma" || !(words >> word) || word != "headlight") continue;
+    while (words >> word && (word == "physically_based" || word == "transmits"))
       (word == "transmits" ? model.transmits : model.physically_based) = true;
-      continue;
-    }
+    if (!words && word != "headlight") continue;
     if (word != "reads")
       throw bad_input("unknown #pragma headlight {}; {}", word,
                       suggestion(word, {"reads", "physically_based", "transmits"}));
