@@ -26,12 +26,12 @@ vec4 light_behind(vec3 position, float roughness, float ior) {
 
 // Adds it to the `light` that the surface reflects. The result is premultiplied: the background shows as far as it
 // passes in every colour, and what passes in only some counts as light.
-vec4 with_light_behind(vec3 light, Point point, Material material) {
-  Surface surface = surface_at(point, material);
-  material = with_maps(material, point.texels);
+vec4 with_light_behind(vec3 light) {
+  Surface surface = surface_of_point();
+  Material material = mapped_material();
   vec3 ray = refract(-surface.v, surface.n, material.ior == 0.0 ? 0.0 : 1.0 / material.ior);
   vec4 behind = light_behind(v_position + ray * material.thickness / frame_unit(), material.roughness, material.ior);
-  vec3 passed = SHOW_DIFFUSE && point.edge < 0.5 ? transmitted(surface) : vec3(0);
+  vec3 passed = SHOW_DIFFUSE && g_point.edge < 0.5 ? transmitted(surface) : vec3(0);
   float clear = min(min(passed.r, passed.g), min(passed.b, 1.0));
   light += passed * behind.rgb + (passed - clear) * (1.0 - behind.a) * unstored(u_background.rgb);
   float coverage = 1.0 - clear * (1.0 - behind.a);

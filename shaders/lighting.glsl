@@ -8,23 +8,6 @@
 #include "MODEL"
 #include "material.glsl"
 
-// All that the geometry contributes to one sample, and so what a G-buffer holds.
-struct Point {
-  vec3 position;
-  vec3 normal;
-  vec3 coat_normal;
-  vec4 tangent;  // w is 1 if v runs anticlockwise from it, seen from the normal, and else -1
-  Texels texels;
-  vec4 visibility;  // of each light that casts shadows
-  float edge;       // 1 on a face's outline
-  float sky;        // the share of it that ambient occlusion leaves
-  vec2 uv;
-};
-
-Point plain_point(vec3 position, vec3 normal) {
-  return Point(position, normal, normal, vec4(1, 0, 0, 1), white_texels(), vec4(1), 0.0, 1.0, vec2(0));
-}
-
 // The light that a point reflects. Each shadowed light's share stays apart until its visibility is known.
 struct Reflected {
   vec3 matte;   // ambient and diffuse
@@ -43,19 +26,19 @@ vec3 towards_eye(vec3 position) {
 #endif
 }
 
-Surface surface_at(Point point, Material material) {
+Surface surface_of_point() {
   Surface surface;
-  surface.position = point.position * frame_unit();
-  surface.n = point.normal;
-  surface.v = towards_eye(point.position);
-  surface.coat_n = point.coat_normal;
-  vec3 across = unit(cross(point.normal, point.tangent.xyz + 1e-6));
-  surface.t = cos(material.anisotropy_rotation) * cross(across, point.normal) + sin(material.anisotropy_rotation) * point.tangent.w * across;
+  surface.position = g_point.position * frame_unit();
+  surface.n = g_point.normal;
+  surface.v = towards_eye(g_point.position);
+  surface.coat_n = g_point.coat_normal;
+  vec3 across = unit(cross(g_point.normal, g_point.tangent.xyz + 1e-6));
+  surface.t = cos(g_material.anisotropy_rotation) * cross(across, g_point.normal) + sin(g_material.anisotropy_rotation) * g_point.tangent.w * across;
 #ifdef MODEL_READS_UV
-  surface.uv = point.uv;
+  surface.uv = g_point.uv;
 #endif
-  material = with_maps(material, point.texels);
-#define COPY_INPUT(type, name, packed) surface.name = material.name;
+  Material mapped = mapped_material();
+#define COPY_INPUT(type, name, packed) surface.name = mapped.name;
   FOR_EACH_MODEL_INPUT(COPY_INPUT)
   return surface;
 }
@@ -105,63 +88,56 @@ void add(inout Reflected sum, Terms terms, int shadow) {
   sum.glossy += specular;
 }
 
-Reflected reflect_lights(Point point, Material material) {
-  Surface surface = surface_at(point, material);
-  visible_sky_share = point.sky;
+Reflected reflect_lights() {
+  Surface surface = surface_of_point();
+  visible_sky_share = g_point.sky;
   Reflected sum;
   sum.matte = sum.glossy = vec3(0);
-  add(sum, shade(surface, Light(true, surface.n, point.sky * frame_ambient(), vec3(0), vec3(0))), -1);
+  add(sum, shade(surface, Light(true, surface.n, g_point.sky * frame_ambient(), vec3(0), vec3(0))), -1);
   // A generated macro gives each range of alike lights, since llvmpipe would run every kind's code for every light.
 #define ADD_LIGHTS(first, end, kind, attenuated, has_ambient, shadow) \
   for (int i = first; i < end; ++i) \
-    add(sum, shine(surface, point.position, light_rows(first, i), kind, attenuated, has_ambient), shadow);
+    add(sum, shine(surface, g_point.position, light_rows(first, i), kind, attenuated, has_ambient), shadow);
   FOR_EACH_LIGHT(ADD_LIGHTS)
   return sum;
 }
 
-// Sums the terms. `late` holds the shadows, and the colour maps that reflect_lights() was not given: when the
+// Sums the terms. `tint` and `gloss` are the texels of the colour maps that reflect_lights() was not given: when the
 // lights are evaluated at the vertices, those maps scale the terms at each sample.
-vec3 combine(Reflected sum, Point late, Material material) {
+vec3 combine(Reflected sum, vec3 tint, vec3 gloss) {
 #if SHADOW_COUNT > 0
   for (int i = 0; i < SHADOW_COUNT; ++i) {
-    sum.matte += late.visibility[i] * sum.shadowed_matte[i];
-    sum.glossy += late.visibility[i] * sum.shadowed_glossy[i];
+    sum.matte += g_point.visibility[i] * sum.shadowed_matte[i];
+    sum.glossy += g_point.visibility[i] * sum.shadowed_glossy[i];
   }
 #endif
-  vec3 tint = late.texels.kd_map.rgb;
 #ifdef PHYSICALLY_BASED
-  vec3 gloss = mix(vec3(1), tint, material.metallic);  // a metal's highlight has its colour
-#else
-  vec3 gloss = late.texels.ks_map.rgb;
+  gloss = mix(vec3(1), tint, g_material.metallic);  // a metal's highlight has its colour
 #endif
-  vec3 emitted = SHOW_EMISSION ? material.ke * late.texels.ke_map.rgb : vec3(0);
+  vec3 emitted = SHOW_EMISSION ? g_material.ke * g_point.texels.ke_map.rgb : vec3(0);
 #ifdef HAS_CLEARCOAT
-  float fresnel = 0.04 + 0.96 * power(1.0 - abs(dot(late.coat_normal, towards_eye(late.position))), 5.0);
-  emitted *= 1.0 - material.clearcoat * late.texels.clearcoat_map.r * fresnel;  // it shines through the coat
+  float fresnel = 0.04 + 0.96 * power(1.0 - abs(dot(g_point.coat_normal, towards_eye(g_point.position))), 5.0);
+  emitted *= 1.0 - g_material.clearcoat * g_point.texels.clearcoat_map.r * fresnel;  // it shines through the coat
 #endif
   return emitted + sum.matte * tint + sum.glossy * gloss;
 }
 
 // What comes after the equation, at each sample whatever the frequency. The result is for for_target().
-vec3 finish(vec3 color, Point point, Material material) {
+vec3 finish(vec3 color) {
 #ifdef UNLIT_MATERIAL
-  color = mix(color, SHOW_DIFFUSE ? material.kd * point.texels.kd_map.rgb : vec3(0), material.unlit);
+  color = mix(color, SHOW_DIFFUSE ? g_material.kd * g_point.texels.kd_map.rgb : vec3(0), g_material.unlit);
 #endif
 #ifdef REFLECTIVE
-  visible_sky_share = point.sky;
-  vec3 mirrored = SHOW_SPECULAR ? environment(reflect(-towards_eye(point.position), point.normal)) : vec3(0);
-  color = mix(color, mirrored, material.reflectivity);
+  visible_sky_share = g_point.sky;
+  vec3 mirrored = SHOW_SPECULAR ? environment(reflect(-towards_eye(g_point.position), g_point.normal)) : vec3(0);
+  color = mix(color, mirrored, g_material.reflectivity);
 #endif
 #ifdef UNLIT_MATERIAL
-  color = material.unlit > 0.5 ? typed_for_target(color) : light_for_target(color);
+  color = g_material.unlit > 0.5 ? typed_for_target(color) : light_for_target(color);
 #else
   color = light_for_target(color);
 #endif
-  return point.edge > 0.5 ? typed_for_target(material.edges) : color;
+  return g_point.edge > 0.5 ? typed_for_target(g_material.edges) : color;
 }
 
-vec3 shade_point(Point point, Material material) {
-  Point late = point;
-  late.texels.kd_map = late.texels.ks_map = vec4(1);
-  return finish(combine(reflect_lights(point, material), late, material), point, material);
-}
+vec3 shade_point() { return finish(combine(reflect_lights(), vec3(1), vec3(1))); }

@@ -45,32 +45,32 @@ vec3 surface_normal() {
   return seen_side() * n;
 }
 
-// Also gives the sample's opacity, which is 0 where it is cut away.
-Point find_point(Material material, out float opacity) {
-  Point point = plain_point(v_position, surface_normal());
+// Sets g_point. Returns the sample's opacity, which is 0 where it is cut away.
+float find_point() {
+  start_point(v_position, surface_normal());
 #ifdef NORMAL_MAP
-  point.normal = bumped_normal(TEXEL(NORMAL_MAP), material.normal_scale);
+  g_point.normal = bumped_normal(TEXEL(NORMAL_MAP), g_material.normal_scale);
 #endif
 #ifdef CLEARCOAT_NORMAL_MAP
-  point.coat_normal = bumped_normal(TEXEL(CLEARCOAT_NORMAL_MAP), material.clearcoat_normal_scale);
+  g_point.coat_normal = bumped_normal(TEXEL(CLEARCOAT_NORMAL_MAP), g_material.clearcoat_normal_scale);
 #endif
 #ifdef TANGENTS
-  point.tangent = vec4(v_tangent.xyz, sign(v_tangent.w) * seen_side() * u_normal_sign);
+  g_point.tangent = vec4(v_tangent.xyz, sign(v_tangent.w) * seen_side() * u_normal_sign);
 #ifdef ANISOTROPY_MAP
-  point.tangent.xyz = tangent_axes() * vec3(2.0 * TEXEL(ANISOTROPY_MAP).xy - 1.0, 0);
+  g_point.tangent.xyz = tangent_axes() * vec3(2.0 * TEXEL(ANISOTROPY_MAP).xy - 1.0, 0);
 #endif
 #endif
 #ifdef FLAT
-  point.position = v_centre;
+  g_point.position = v_centre;
 #endif
 #ifdef MODEL_READS_UV
-  point.uv = v_mesh_uv;
+  g_point.uv = v_mesh_uv;
 #endif
   FOR_EACH_BOUND_FACTOR_MAP(SAMPLE_MAP)
 #ifdef VERTEX_COLORS
-  point.texels.kd_map *= v_color;
+  g_point.texels.kd_map *= v_color;
 #endif
-  float alpha = point.texels.kd_map.a;
+  float alpha = g_point.texels.kd_map.a;
 #if defined(OPACITY_MAP) && defined(OPACITY_IN_ALPHA)
   alpha *= TEXEL(OPACITY_MAP).a;
 #elif defined(OPACITY_MAP)
@@ -78,70 +78,69 @@ Point find_point(Material material, out float opacity) {
 #endif
 #ifdef EDGES
   vec3 dx = dFdx(v_outline), dy = dFdy(v_outline);
-  point.edge = any(lessThan(v_outline, u_edge_width * sqrt(dx * dx + dy * dy))) ? 1.0 : 0.0;
+  g_point.edge = any(lessThan(v_outline, u_edge_width * sqrt(dx * dx + dy * dy))) ? 1.0 : 0.0;
 #endif
 #ifdef OCCLUDED
-  point.sky = sky_of_surface(v_sky, seen_side() * u_normal_sign > 0.0);
+  g_point.sky = sky_of_surface(v_sky, seen_side() * u_normal_sign > 0.0);
 #endif
 #if SHADOW_COUNT > 0
-  point.visibility = visibilities(point.normal);
+  g_point.visibility = visibilities(g_point.normal);
 #endif
 
 #if defined(WIREFRAME)
-  alpha = point.edge;
+  alpha = g_point.edge;
 #elif defined(ALPHA_MASK)
-  alpha = alpha < material.alpha_cutoff ? 0.0 : 1.0;
+  alpha = alpha < g_material.alpha_cutoff ? 0.0 : 1.0;
 #elif !defined(ALPHA_BLEND)
   alpha = 1.0;
 #endif
 #if defined(POINTS) && !defined(PASS_SHADOW)
   if (distance(gl_PointCoord, vec2(0.5)) > 0.5) alpha = 0.0;
 #endif
-  opacity = alpha * material.opacity;
+  float opacity = alpha * g_material.opacity;
 #ifdef FADED
-  Material mapped = with_maps(material, point.texels);
+  Material mapped = mapped_material();
   opacity *= 1.0 - 0.75 * mapped.transmission * (1.0 - mapped.metallic);
 #endif
-  return point;
+  return opacity;
 }
 
-vec3 find_color(Point point, Material material, int place) {
+vec3 find_color(int place) {
 #if !defined(LIT_AT_VERTICES)
-  return shade_point(point, material);
+  return shade_point();
 #elif defined(COMBINED_AT_SAMPLES)
-  Point late = point;
-  late.texels.kd_map = vec4(1);  // the vertex colours are in v_reflected already
+  vec3 tint = vec3(1);  // the vertex colours are in v_reflected already
 #ifdef KD_MAP
-  late.texels.kd_map = TEXEL(KD_MAP);
+  tint = TEXEL(KD_MAP).rgb;
 #endif
   Reflected reflected = v_reflected;
 #ifdef OCCLUDED
-  reflected.matte += point.sky * v_sky_matte;
-  reflected.glossy += point.sky * v_sky_glossy;
+  reflected.matte += g_point.sky * v_sky_matte;
+  reflected.glossy += g_point.sky * v_sky_glossy;
 #endif
-  return finish(combine(reflected, late, material), point, material);
+  return finish(combine(reflected, tint, g_point.texels.ks_map.rgb));
 #else
-  return finish(v_lit[place], point, material);
+  return finish(v_lit[place]);
 #endif
 }
 
 // Premultiplied. Only glass lets anything show through it here.
-vec4 find_color_and_coverage(Point point, int place) {
-  Material material = unpack_material(material_rows(place));
+vec4 find_color_and_coverage(int place) {
+  if (place > 0) unpack_material(material_rows(place));
 #ifdef GLASS
-  return with_light_behind(find_color(point, material, place), point, material);
+  return with_light_behind(find_color(place));
 #else
-  return vec4(find_color(point, material, place), 1);
+  return vec4(find_color(place), 1);
 #endif
 }
 
 #if defined(PASS_SHADE) || defined(PASS_GLASS)
 
 out vec4 o_colors[PLACES];
-void write(Point point, float opacity) {
+void write(float opacity) {
   vec4 color;
 #define WRITE_COLOR(place) \
-  color = find_color_and_coverage(point, place); \
+  color = find_color_and_coverage(place); \
   o_colors[place] = vec4(for_target(color.rgb), color.a);
   FOR_EACH_PLACE(WRITE_COLOR)
 }
@@ -150,16 +149,16 @@ void write(Point point, float opacity) {
 
 #include "gbuffer.glsl"
 layout(location = 0) out vec4 o_gbuffer[GBUFFER_PLANES];
-void write(Point point, float opacity) {
-  o_gbuffer[0] = vec4(point.position, float(u_number));
-  o_gbuffer[1] = vec4(point.normal, point.edge > 0.5 ? -1.0 : point.sky);
-#define STORE_CHANNEL(member, index, axis) o_gbuffer[FIRST_MAP_PLANE + index].axis = point.member;
+void write(float opacity) {
+  o_gbuffer[0] = vec4(g_point.position, float(u_number));
+  o_gbuffer[1] = vec4(g_point.normal, g_point.edge > 0.5 ? -1.0 : g_point.sky);
+#define STORE_CHANNEL(member, index, axis) o_gbuffer[FIRST_MAP_PLANE + index].axis = g_point.member;
   FOR_EACH_GBUFFER_CHANNEL(STORE_CHANNEL)
 #if SHADOW_COUNT > 0
-  o_gbuffer[SHADOW_PLANE] = point.visibility;
+  o_gbuffer[SHADOW_PLANE] = g_point.visibility;
 #endif
 #ifdef MODEL_READS_UV
-  o_gbuffer[UV_PLANE] = vec4(point.uv, 0, 0);
+  o_gbuffer[UV_PLANE] = vec4(g_point.uv, 0, 0);
 #endif
 }
 
@@ -168,8 +167,8 @@ void write(Point point, float opacity) {
 #include "fragment_lists.glsl"
 layout(early_fragment_tests) in;
 
-uvec2 packed_color(Point point, int place, float opacity) {
-  vec4 color = find_color_and_coverage(point, place);
+uvec2 packed_color(int place, float opacity) {
+  vec4 color = find_color_and_coverage(place);
 #ifdef LINEAR_LIGHT
   color = vec4(for_target(color.rgb), color.a) * opacity;
 #else
@@ -178,9 +177,9 @@ uvec2 packed_color(Point point, int place, float opacity) {
   return uvec2(packHalf2x16(color.rg), packHalf2x16(color.ba));
 }
 
-void write(Point point, float opacity) {
+void write(float opacity) {
   uvec2 colors[PLACES];
-#define FIND_COLOR(place) colors[place] = packed_color(point, place, opacity);
+#define FIND_COLOR(place) colors[place] = packed_color(place, opacity);
   FOR_EACH_PLACE(FIND_COLOR)
 #ifdef BEHIND_GLASS
   float glass_depth = texelFetch(u_behind, ivec2(gl_FragCoord.xy), 0).r;
@@ -198,15 +197,15 @@ void write(Point point, float opacity) {
 
 layout(location = 0) out vec4 o_normal_depth;
 layout(location = 1) out uint o_id;
-void write(Point point, float opacity) {
-  o_normal_depth = vec4(point.normal, -v_position.z * frame_unit());
+void write(float opacity) {
+  o_normal_depth = vec4(g_point.normal, -v_position.z * frame_unit());
   o_id = u_number;
 }
 
 #elif defined(PASS_SHADOW)
 
 // A translucent surface covers its share of each 2 x 2 texels, which the shadow filter averages exactly.
-void write(Point point, float opacity) {
+void write(float opacity) {
 #ifdef DISCARDS
   ivec2 odd = ivec2(gl_FragCoord.xy) & 1;
   if (opacity < (float(2 * (odd.x ^ odd.y) + odd.y) + 0.5) / 4.0) discard;
@@ -216,9 +215,9 @@ void write(Point point, float opacity) {
 #endif
 
 void main() {
-  float opacity;
-  Point point = find_point(unpack_material(material_rows(0)), opacity);  // it is the same at every place
-  write(point, opacity);
+  unpack_material(material_rows(0));
+  float opacity = find_point();  // it is the same at every place
+  write(opacity);
 #ifdef DISCARDS
   if (opacity <= 0.0) discard;
 #endif

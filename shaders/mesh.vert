@@ -1,5 +1,11 @@
 // Places a mesh's vertices, and at gouraud and flat frequency lights them.
+#ifdef LIT_AT_VERTICES
 #include "lighting.glsl"
+#else
+#include "model_interface.glsl"
+#include "rows.glsl"
+#include "color.glsl"
+#endif
 #include "varyings.glsl"
 
 // The locations follow enum Attribute in render/device/resource_cache.cpp.
@@ -20,20 +26,20 @@ uniform vec4 u_uv_rows[max(2 * MAP_COUNT, 1)];  // each map's u and v as (factor
 
 #ifdef LIT_AT_VERTICES
 // A group of frames is never combined at the samples, so only v_lit has places.
-void light_vertex(Point point, int place) {
-  Material material = unpack_material(material_rows(place));
-  Reflected reflected = reflect_lights(point, material);
+void light_vertex(int place) {
+  unpack_material(material_rows(place));
+  Reflected reflected = reflect_lights();
 #ifdef OCCLUDED
   Reflected in_the_open = reflected;
-  point.sky = 0.0;
-  reflected = reflect_lights(point, material);
+  g_point.sky = 0.0;
+  reflected = reflect_lights();
   v_sky_matte = in_the_open.matte - reflected.matte;
   v_sky_glossy = in_the_open.glossy - reflected.glossy;
 #endif
 #ifdef COMBINED_AT_SAMPLES
   v_reflected = reflected;
 #else
-  v_lit[place] = combine(reflected, plain_point(point.position, point.normal), material);
+  v_lit[place] = combine(reflected, vec3(1), vec3(1));
 #if !defined(FLAT) && !defined(TONE_MAPPED) && !defined(EXPOSED)
   v_lit[place] = clamp(v_lit[place], 0.0, 1.0);  // as fixed-function OpenGL does before it interpolates
 #endif
@@ -48,12 +54,11 @@ void main() {
   gl_Position = MATRIX(u_draw, 0) * vec4(a_position, 1);
   v_position = (to_view * vec4(a_position, 1)).xyz;
   v_normal = unit(mat3(normal_to_view) * a_normal);
-  Point point = plain_point(v_position, v_normal);
 #ifdef FLAT
-  point.position = v_centre = (to_view * vec4(a_centre, 1)).xyz;
+  v_centre = (to_view * vec4(a_centre, 1)).xyz;
 #endif
 #ifdef MODEL_READS_UV
-  point.uv = v_mesh_uv = a_uv;
+  v_mesh_uv = a_uv;
 #endif
 #ifdef VERTEX_COLORS
   v_color = a_color;
@@ -75,7 +80,7 @@ void main() {
 #endif
 #ifdef TANGENTS
   vec3 tangent = a_tangent.xyz == vec3(0) ? cross(vec3(1e-4, 1, 0), a_normal) : a_tangent.xyz;
-  point.tangent = v_tangent = vec4(unit(mat3(to_view) * tangent), a_tangent.w * normal_to_view[0].w);
+  v_tangent = vec4(unit(mat3(to_view) * tangent), a_tangent.w * normal_to_view[0].w);
 #endif
 #ifdef OCCLUDED
   v_sky = a_sky;
@@ -85,14 +90,24 @@ void main() {
 #endif
 
 #ifdef LIT_AT_VERTICES
+  start_point(v_position, v_normal);
+#ifdef FLAT
+  g_point.position = v_centre;
+#endif
+#ifdef MODEL_READS_UV
+  g_point.uv = a_uv;
+#endif
+#ifdef TANGENTS
+  g_point.tangent = v_tangent;
+#endif
   // The colour maps scale whole terms, so mesh.frag applies them at each sample. Any other map, such as
   // roughness, changes the equation itself, so it has to be read here.
   FOR_EACH_BOUND_FACTOR_MAP(SAMPLE_MAP)
-  point.texels.kd_map = point.texels.ks_map = vec4(1);
+  g_point.texels.kd_map = g_point.texels.ks_map = vec4(1);
 #ifdef VERTEX_COLORS
-  point.texels.kd_map = v_color;
+  g_point.texels.kd_map = v_color;
 #endif
-#define LIGHT_VERTEX(place) light_vertex(point, place);
+#define LIGHT_VERTEX(place) light_vertex(place);
   FOR_EACH_PLACE(LIGHT_VERTEX)
 #endif
 }

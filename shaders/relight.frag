@@ -9,33 +9,34 @@ out vec4 o_colors[PLACES];
 vec4 plane(sampler2D from) { return texelFetch(from, ivec2(gl_FragCoord.xy), 0); }
 
 // As the frame at this place in the group shows it.
-vec4 relit_color(Point point, int material, int place) {
+vec4 relit_color(int material, int place) {
   vec4 rows[MATERIAL_ROWS] = material_rows(place);
 #ifdef MANY_MATERIALS
   for (int i = 0; i < MATERIAL_ROWS; ++i) rows[i] = texelFetch(u_materials, MATERIAL_ROWS * (PLACES * material + place) + i);
 #endif
-  return vec4(for_target(shade_point(point, unpack_material(rows))), 1);
+  unpack_material(rows);
+  return vec4(for_target(shade_point()), 1);
 }
 
 void main() {
   vec4 position_material = plane(u_gbuffer[0]);
   vec4 normal_edge = plane(u_gbuffer[1]);
-  Point point = plain_point(position_material.xyz, normal_edge.xyz);
+  start_point(position_material.xyz, normal_edge.xyz);
 #ifdef EDGES
-  point.edge = normal_edge.w < 0.0 ? 1.0 : 0.0;
+  g_point.edge = normal_edge.w < 0.0 ? 1.0 : 0.0;
 #endif
 #ifdef OCCLUDED
-  point.sky = normal_edge.w;
+  g_point.sky = normal_edge.w;
 #endif
-#define LOAD_CHANNEL(member, index, axis) point.member = plane(u_gbuffer[FIRST_MAP_PLANE + index]).axis;
+#define LOAD_CHANNEL(member, index, axis) g_point.member = plane(u_gbuffer[FIRST_MAP_PLANE + index]).axis;
   FOR_EACH_GBUFFER_CHANNEL(LOAD_CHANNEL)
 #if SHADOW_COUNT > 0
-  point.visibility = plane(u_gbuffer[SHADOW_PLANE]);
+  g_point.visibility = plane(u_gbuffer[SHADOW_PLANE]);
 #endif
 
 #ifdef MODEL_READS_UV
-  point.uv = plane(u_gbuffer[UV_PLANE]).xy;
+  g_point.uv = plane(u_gbuffer[UV_PLANE]).xy;
 #endif
-#define WRITE_COLOR(place) o_colors[place] = relit_color(point, int(position_material.w), place);
+#define WRITE_COLOR(place) o_colors[place] = relit_color(int(position_material.w), place);
   FOR_EACH_PLACE(WRITE_COLOR)
 }

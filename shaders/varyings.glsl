@@ -22,7 +22,7 @@ layout(binding = FIRST_INPUT_UNIT) uniform sampler2D u_maps[MAP_COUNT];
 VARYING vec2 v_uv[MAP_COUNT];
 #endif
 #define TEXEL(index) texture(u_maps[index], v_uv[index])
-#define SAMPLE_MAP(map, index) point.texels.map = TEXEL(index);
+#define SAMPLE_MAP(map, index) g_point.texels.map = TEXEL(index);
 #if SHADOW_COUNT > 0
 VARYING vec3 v_in_light[SHADOW_COUNT];  // the position, in each shadow map's space
 #endif
