@@ -125,9 +125,10 @@ bool can_cache_shaders() {
 
 }  // namespace
 
-void configure_driver(int cpus) {
+void configure_driver(int cpus, bool compile_quickly) {
   // llvmpipe counts the machine's CPUs, not the quota. With 0 it draws on the calling thread.
   setenv("LP_NUM_THREADS", std::to_string(cpus > 1 ? cpus : 0).c_str(), 0);
+  if (compile_quickly) setenv("GALLIVM_PERF", "nopt", 0);
   setenv("EGL_LOG_LEVEL", "fatal", 0);  // a device that fails is reported in our own words
   if (std::getenv("MESA_SHADER_CACHE_DIR") == nullptr && !can_cache_shaders())
     setenv("MESA_SHADER_CACHE_DISABLE", "true", 0);

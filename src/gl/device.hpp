@@ -15,8 +15,9 @@ struct DeviceInfo {
 };
 
 /// Sets those of the driver's environment variables that the user has not, so no other thread may be at work.
-/// `cpus` is how many each software context may use.
-void configure_driver(int cpus);
+/// `cpus` is how many each software context may use. With `compile_quickly` it takes a third less time to
+/// compile, and a tenth or more longer to shade the same picture.
+void configure_driver(int cpus, bool compile_quickly = false);
 
 /// One way to reach a driver, and what came of trying it.
 struct DeviceTrial {

@@ -70,6 +70,7 @@ void classify(Texture& texture) {
   }
   texture.translucent = in_all >> 24 != 255;
   texture.holds_normals = mean.b > std::max(mean.r, mean.g) + 40;
+  texture.is_plain = texture.image.is_all(texture.image.pixel(0, 0));
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include <functional>
 #include "image/image.hpp"
 
 namespace headlight {
@@ -28,6 +29,11 @@ struct Texture {
   glm::ivec2 size{0};
   bool translucent = false;
   bool holds_normals = false;  // its mean is the light blue of a tangent-space normal map
+  bool is_plain = false;       // all its texels are alike
+
+  /// If this is set, `image` is empty. The first call hands the pixels over, so that they are freed as soon
+  /// as a device has its copy. Any later call decodes them again.
+  std::function<Image()> take_image = nullptr;
 };
 
 /// From the header alone. Refuses a texture past the limit on its side. Messages start with `name`.

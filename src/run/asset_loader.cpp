@@ -58,6 +58,29 @@ std::vector<Map> scene_maps(const Scene& scene) {
   return maps;
 }
 
+AssetLoader::DecodedTexture decode_map(const Map& map) {
+  AssetLoader::DecodedTexture decoded;
+  use_image_bytes(map, [&](std::string_view bytes) {
+    decoded = {decode_texture(bytes, map.path), map.embedded ? 0 : digest_of(bytes)};
+  });
+  return decoded;
+}
+
+/// Sets Texture::take_image.
+AssetLoader::DecodedTexture decode_to_hand_over(const Map& map) {
+  AssetLoader::DecodedTexture decoded = decode_map(map);
+  if (!decoded.texture.radiance.empty()) return decoded;
+  const auto image = std::make_shared<Image>(std::exchange(decoded.texture.image, {}));
+  const auto taken = std::make_shared<std::atomic_flag>();
+  decoded.texture.take_image = [map, image, taken, digest = decoded.digest] {
+    if (!taken->test_and_set()) return std::move(*image);
+    AssetLoader::DecodedTexture again = decode_map(map);
+    if (again.digest != digest) throw changed_while_read(map.path);
+    return std::move(again.texture.image);
+  };
+  return decoded;
+}
+
 using NamedTextures = std::vector<std::pair<std::string, SharedLazy<AssetLoader::TextureFile>>>;
 
 /// With no images, it is the studio.
@@ -96,15 +119,10 @@ std::string mesh_key(const Object& object, const PrepareOptions& options) {
 
 }  // namespace
 
-SharedLazy<AssetLoader::TextureFile> AssetLoader::texture(const Map& map) {
-  const auto decode = [map] {
-    DecodedTexture decoded;
-    use_image_bytes(map, [&](std::string_view bytes) {
-      decoded = {decode_texture(bytes, map.path), map.embedded ? 0 : digest_of(bytes)};
-    });
-    return decoded;
-  };
-  return textures_.find(map.path, [map, decode, kept = map.embedded ? nullptr : kept_] {
+SharedLazy<AssetLoader::TextureFile> AssetLoader::texture(const Map& map, bool drawn_once) {
+  const auto decode = [map, drawn_once] { return drawn_once ? decode_to_hand_over(map) : decode_map(map); };
+  return textures_.find((drawn_once ? "1" : "n") + map.path, [map, decode,
+                                                              kept = map.embedded ? nullptr : kept_] {
     const std::uint64_t digest = kept != nullptr ? digest_of_bytes_in(map.path) : 0;
     if (const auto earlier = kept != nullptr ? kept->find<TextureFile>("image " + map.path, digest) : nullptr;
         earlier && !earlier->decoded->has_failed_already())
@@ -134,7 +152,7 @@ AssetLoader::ReadMesh AssetLoader::read_mesh_file(const std::string& path, const
   read.companion_digests.insert(digests.begin(), digests.end());
   for (const Material& material : read.asset.raw.materials) {
     for_each_map(material, [&](const Map& map) {
-      if (map.problem.empty()) read.textures.emplace(map.path, texture(map));
+      if (map.problem.empty()) read.textures.emplace(map.path, texture(map, meshes_are_drawn_once));
     });
   }
   return read;

@@ -29,6 +29,10 @@ class AssetLoader {
   /// Summed over threads.
   [[nodiscard]] double load_ms() const { return load_ms_; }
 
+  /// Set this if no mesh is likely to be drawn twice. Its textures then leave memory as the device takes
+  /// them.
+  bool meshes_are_drawn_once = false;
+
   struct DecodedTexture {
     Texture texture;
     std::uint64_t digest = 0;  // of its file; 0 for an embedded image
@@ -62,7 +66,7 @@ class AssetLoader {
   };
 
  private:
-  SharedLazy<TextureFile> texture(const Map& map);
+  SharedLazy<TextureFile> texture(const Map& map, bool drawn_once = false);
   SharedLazy<ReadMesh> source(const Object& object, const PrepareOptions& options);
   SharedLazy<LoadedMesh> mesh(const Object& object, const PrepareOptions& options, const std::string& key);
   SharedLazy<SharedEnvironment> environment(const std::vector<EnvironmentImage>& images);

@@ -47,8 +47,7 @@ void add_textures_and_warnings(const std::string& mesh_path, const AssetLoader::
       if (!map.problem.empty()) throw bad_input("{}", map.problem);
       digest = add_texture(map.path, source.textures.at(map.path), loaded.assets);
       const Texture& texture = *loaded.assets.textures.at(map.path);
-      if (map.may_be_heights && !texture.holds_normals && texture.radiance.empty() &&
-          !texture.image.is_all(texture.image.pixel(0, 0)))
+      if (map.may_be_heights && !texture.holds_normals && texture.radiance.empty() && !texture.is_plain)
         throw bad_input("{}: a bump map is used only if it holds normals, not heights", map.path);
     } catch (const Error& error) {
       if (error.status() != ExitStatus::bad_input) throw;

@@ -50,6 +50,18 @@ bool has_work_for_all(const Plan& plan, const std::vector<std::uint8_t>& finishe
   return true;
 }
 
+/// Whether llvmpipe would take longer to optimise the shaders than that saves. Each physically based input is
+/// likely to bring shaders of its own, which a picture of the default size does not repay.
+bool is_mostly_compiling(const Plan& plan) {
+  constexpr double most_pixels = 1 << 19;
+  return std::ranges::all_of(plan.inputs, [](const Input& input) {
+    return input.error ||
+           ((input.swept->model_inputs & input_named("metallic")) != 0 &&
+            static_cast<double>(input.frames) * input.swept->largest.x * input.swept->largest.y <=
+                most_pixels);
+  });
+}
+
 /// About what drawing and encoding an image of `frames` such frames will allocate first.
 std::size_t bytes_to_draw(const Scene& scene, std::size_t frames) {
   constexpr std::size_t driver = std::size_t{8} << 20;
@@ -62,7 +74,9 @@ std::size_t bytes_to_draw(const Scene& scene, std::size_t frames) {
 class Pipeline {
  public:
   Pipeline(const Plan& plan, RenderWorkers& workers, KeptFiles* kept, RunLog& log)
-      : plan_(plan), workers_(workers), kept_(kept), log_(log) {}
+      : plan_(plan), workers_(workers), kept_(kept), log_(log) {
+    loader_.meshes_are_drawn_once = kept == nullptr && plan.frames == plan.inputs.size();
+  }
   ~Pipeline() {
     loading_.wait();
     latest_files_ = nullptr;
@@ -79,7 +93,8 @@ class Pipeline {
     const std::size_t threads = std::min({jobs_, RenderWorkers::most_contexts, frames_that_fit(plan_)});
     // If there is work for every context, the CPUs are divided among them. Otherwise each may use them all.
     const std::size_t busy_contexts = has_work_for_all(plan_, finished, threads) ? threads : 1;
-    configure_driver(static_cast<int>((jobs_ + busy_contexts - 1) / busy_contexts));
+    configure_driver(static_cast<int>((jobs_ + busy_contexts - 1) / busy_contexts),
+                     is_mostly_compiling(plan_));
     workers_.begin(log_, threads, std::max<std::size_t>(jobs_ / 2, 1));
   }
 

@@ -29,12 +29,12 @@ GlBuffer borrow_buffer(const std::vector<T>& values) {
 }
 
 template <class Vector>
-void attach(DeviceMesh& device, Attribute attribute, const std::vector<Vector>& values,
-            bool borrowed = false) {
+void attach(DeviceMesh& device, Attribute attribute, const std::vector<Vector>& values, bool borrowed = false,
+            GLsizei stride = sizeof(Vector)) {
   if (values.empty()) return;
   device.buffers.push_back(borrowed ? borrow_buffer(values) : make_buffer(values));
   const GLuint array = device.array.name();
-  glVertexArrayVertexBuffer(array, attribute, device.buffers.back().name(), 0, sizeof(Vector));
+  glVertexArrayVertexBuffer(array, attribute, device.buffers.back().name(), 0, stride);
   glVertexArrayAttribFormat(array, attribute, Vector::length(), GL_FLOAT, GL_FALSE, 0);
   glEnableVertexArrayAttrib(array, attribute);
 }
@@ -49,6 +49,8 @@ DeviceMesh upload(const Mesh& mesh, const CornerNeeds& needs, bool borrows) {
   attach_shared(position, vertices.positions);
   attach_shared(uv, vertices.uv);
   attach_shared(uv2, vertices.uv2);
+  // llvmpipe would compile a shader again for a mesh that lacks them. Instead all its vertices read one zero.
+  if (vertices.uv2.empty()) attach(device, uv2, std::vector{glm::vec2(0)}, false, 0);
   if (needs.face_values) {
     const FaceValues faces = face_values(mesh);
     attach(device, centre, faces.centres);
@@ -92,10 +94,10 @@ GlTexture upload(std::span<const std::shared_ptr<const Texture>> faces, bool srg
   glTextureStorage2D(texture.name(), levels, faces[0]->radiance.empty() ? eight_bit : GL_RGBA32F, size.x,
                      size.y);
   for (std::size_t face = 0; face < faces.size(); ++face) {
-    const Texture* image = faces[face].get();
-    Texture smaller;
+    Texture own{faces[face]->take_image ? faces[face]->take_image() : Image(), {}, size};
+    const Texture* image = faces[face]->take_image ? &own : faces[face].get();
     for (int level = 0; level < levels; ++level) {
-      if (level > 0) image = &(smaller = halved(*image, srgb));
+      if (level > 0) image = &(own = halved(*image, srgb));
       upload_level(texture.name(), level, cube ? std::optional<int>(face) : std::nullopt, *image);
     }
   }
