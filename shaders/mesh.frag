@@ -134,6 +134,24 @@ vec4 find_color_and_coverage(int place) {
 #endif
 }
 
+#if defined(PASS_GEOMETRY) || defined(PASS_STORE)
+#include "gbuffer.glsl"
+vec4[GBUFFER_PLANES] gbuffer_texels() {
+  vec4 planes[GBUFFER_PLANES];
+  planes[0] = vec4(g_point.position, float(u_number));
+  planes[1] = vec4(g_point.normal, g_point.edge > 0.5 ? -1.0 : g_point.sky);
+#define STORE_CHANNEL(member, index, axis) planes[FIRST_MAP_PLANE + index].axis = g_point.member;
+  FOR_EACH_GBUFFER_CHANNEL(STORE_CHANNEL)
+#if SHADOW_COUNT > 0
+  planes[SHADOW_PLANE] = g_point.visibility;
+#endif
+#ifdef MODEL_READS_UV
+  planes[UV_PLANE] = vec4(g_point.uv, 0, 0);
+#endif
+  return planes;
+}
+#endif
+
 #if defined(PASS_SHADE) || defined(PASS_GLASS)
 
 out vec4 o_colors[PLACES];
@@ -147,50 +165,39 @@ void write(float opacity) {
 
 #elif defined(PASS_GEOMETRY)
 
-#include "gbuffer.glsl"
 layout(location = 0) out vec4 o_gbuffer[GBUFFER_PLANES];
-void write(float opacity) {
-  o_gbuffer[0] = vec4(g_point.position, float(u_number));
-  o_gbuffer[1] = vec4(g_point.normal, g_point.edge > 0.5 ? -1.0 : g_point.sky);
-#define STORE_CHANNEL(member, index, axis) o_gbuffer[FIRST_MAP_PLANE + index].axis = g_point.member;
-  FOR_EACH_GBUFFER_CHANNEL(STORE_CHANNEL)
-#if SHADOW_COUNT > 0
-  o_gbuffer[SHADOW_PLANE] = g_point.visibility;
-#endif
-#ifdef MODEL_READS_UV
-  o_gbuffer[UV_PLANE] = vec4(g_point.uv, 0, 0);
-#endif
-}
+void write(float opacity) { o_gbuffer = gbuffer_texels(); }
 
-#elif defined(PASS_COLLECT)
+#elif defined(PASS_COLLECT) || defined(PASS_STORE)
 
 #include "fragment_lists.glsl"
 layout(early_fragment_tests) in;
-
-uvec2 packed_color(int place, float opacity) {
-  vec4 color = find_color_and_coverage(place);
-#ifdef LINEAR_LIGHT
-  color = vec4(for_target(color.rgb), color.a) * opacity;
-#else
-  color = clamp(color, 0.0, 1.0) * opacity;
+#ifdef PASS_STORE
+layout(binding = 0) writeonly uniform image2D u_planes[GBUFFER_PLANES];
 #endif
-  return uvec2(packHalf2x16(color.rg), packHalf2x16(color.ba));
-}
 
 void write(float opacity) {
-  uvec2 colors[PLACES];
-#define FIND_COLOR(place) colors[place] = packed_color(place, opacity);
-  FOR_EACH_PLACE(FIND_COLOR)
+#ifdef PASS_STORE
+  vec4 color = vec4(0, 0, 0, opacity);
+#elif defined(LINEAR_LIGHT)
+  vec4 color = find_color_and_coverage(0);
+  color = vec4(for_target(color.rgb), color.a) * opacity;
+#else
+  vec4 color = clamp(find_color_and_coverage(0), 0.0, 1.0) * opacity;
+#endif
 #ifdef BEHIND_GLASS
   float glass_depth = texelFetch(u_behind, ivec2(gl_FragCoord.xy), 0).r;
   if (glass_depth > 0.0 && gl_FragCoord.z >= glass_depth) return;
 #endif
   if (opacity <= 0.0) return;
-  uint node = atomicAdd(b_count, uint(PLACES));
+  uint node = atomicAdd(b_count, 1u);
   uint next = atomicExchange(b_heads[sample_index()], node + 1u);
-  if (node + uint(PLACES) > uint(b_nodes.length())) return;
-#define STORE_NODE(place) b_nodes[node + uint(place)] = uvec4(floatBitsToUint(gl_FragCoord.z), colors[place], next);
-  FOR_EACH_PLACE(STORE_NODE)
+  if (node >= uint(b_nodes.length())) return;
+  b_nodes[node] = Node(uvec2(floatBitsToUint(gl_FragCoord.z), next), uvec2(packHalf2x16(color.rg), packHalf2x16(color.ba)));
+#ifdef PASS_STORE
+  vec4 texels[GBUFFER_PLANES] = gbuffer_texels();
+  for (int plane = 0; plane < GBUFFER_PLANES; ++plane) imageStore(u_planes[plane], texel_of_node(node), texels[plane]);
+#endif
 }
 
 #elif defined(PASS_LAYERS)

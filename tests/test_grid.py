@@ -4,7 +4,7 @@ import itertools
 import numpy as np
 import pytest
 
-from support.program import ROOT, card, head_on, largest_difference, passes
+from support.program import ROOT, card, centre, head_on, largest_difference, passes
 
 BARE = ["-D", "grid.labels=false", "-D", "grid.gap=0"]
 ASSETS = ROOT / "configs" / "assets"
@@ -66,7 +66,7 @@ def test_a_grid_with_maps_three_lights_and_a_shadow_rasterises_once(headlight, a
     (MIXED, ["-D", "shading_frequency=gouraud"], "shade"), (MIXED, ["-D", "opacity=0.5"], "transparent"),
     (MIXED, ["-D", "shading_frequency=flat", "-D", "objects.0.material.opacity=0.5"], "transparent"),
     (RICH, ["-D", "opacity=0.7", "-D", "output.background=transparent"], "transparent")])
-def test_cells_that_cannot_be_relit_are_drawn_four_at_once(headlight, scene, options, name):
+def test_gouraud_and_translucent_cells_are_drawn_four_at_once(headlight, scene, options, name):
     axes = {"ks": [0.1, 0.7], "shininess": [1, 9, 200]}
     timings = assert_cells_are_the_frames_alone(headlight, scene, (71, 50), axes, *options)
     if timings["clock"] == "wall":  # on a GPU, each is drawn alone
@@ -74,8 +74,28 @@ def test_cells_that_cannot_be_relit_are_drawn_four_at_once(headlight, scene, opt
         assert len(set(times[:4])) == len(set(times[4:])) == 1  # the shares of one pass
 
 
-def test_coincident_translucent_cards_blend_in_each_cells_own_order(headlight):
-    # At one depth the greener lies in front, which is the first card in some cells and the second in others.
+@pytest.mark.parametrize("axes", [{"ks": [0, 1], "shininess": [2, 20]}, {"lights.0.intensity": [0.5, 1], "ks": [0, 1]},
+                                  {"ks": [0, 1], "lighting_model": ["lambert", "phong"]}])
+@pytest.mark.parametrize("env", [{}, {"HEADLIGHT_TREAT_AS_GPU": "1"}])
+def test_translucent_cells_are_relit_from_one_set_of_fragments(headlight, monkeypatch, axes, env):
+    for name, value in env.items():
+        monkeypatch.setenv(name, value)
+    # Seven layers deep, which is more than the first guess has room for, and more than one walk of a list sorts.
+    scene = head_on({"mesh": "sphere", "scale": 0.4},
+                    *[card(z / 4, 1 + z / 20, kd=[z % 2, z % 3 / 2, 0.5], opacity=0.3) for z in range(-3, 4)])
+    frames = assert_cells_are_the_frames_alone(headlight, scene, (40, 40), axes)["frames"]
+    assert ["geometry" in passes(frame) for frame in frames] == [True, False, False, False]
+
+
+def test_coincident_translucent_cards_mix_in_proportion_to_their_opacity(headlight):
+    red, green = card(kd=[1, 0, 0], opacity=0.6), card(kd=[0, 1, 0], opacity=0.2)
+    covered = 1 - 0.4 * 0.8
+    for cards in ((red, green), (green, red)):
+        picture = headlight.draw(head_on(*cards, lighting_model="unlit"))
+        assert centre(picture) == pytest.approx([255 * covered * 0.75, 255 * covered * 0.25, 0], abs=0.6)
+
+
+def test_coincident_translucent_cards_blend_alike_in_a_grid(headlight):
     scene = head_on(card(ke=[1, 0.5, 0], opacity=0.6), card(ke=[0, 1, 0], opacity=0.6), lights=[])
     assert_cells_are_the_frames_alone(headlight, scene, (16, 16),
                                       {"objects.1.material.ke.2": [0, 1], "objects.1.material.ke.1": [1, 0.1]})

@@ -52,7 +52,8 @@ def test_pass_times_account_for_the_wall_time_that_more_frames_add(headlight):
         assert 0.75 < (many_passes - few_passes) / (many_wall - few_wall) < 1.25
 
 
-@pytest.mark.parametrize("options", [[], ["-D", "opacity=0.5"], ["--sweep", "ks=0,1"]])
+@pytest.mark.parametrize("options", [[], ["-D", "opacity=0.5"], ["--sweep", "ks=0,1"],
+                                     ["--sweep", "ks=0,1", "-D", "opacity=0.5"]])
 @pytest.mark.measures
 def test_compilation_is_billed_to_no_pass(headlight, options):
     def share():

@@ -1,7 +1,5 @@
 #include "gl/target.hpp"
 
-#include <numeric>
-
 #include "gl/context.hpp"
 
 namespace headlight {
@@ -31,12 +29,14 @@ void Target::reserve(glm::ivec2 size, const std::vector<GLenum>& color_formats, 
   *this = {};
   framebuffer_ = GlFramebuffer(glCreateFramebuffers);
   const glm::ivec2 capacity = wasteful ? wanted : grown;
+  std::vector<GLenum> attachments;
   for (const GLenum format : color_formats) {
-    const auto attachment = static_cast<GLenum>(GL_COLOR_ATTACHMENT0 + colors_.size());
+    attachments.push_back(GL_COLOR_ATTACHMENT0 + colors_.size());
     colors_.push_back(make_texture(format, capacity));
-    glNamedFramebufferTexture(framebuffer_.name(), attachment, colors_.back().name(), 0);
+    glNamedFramebufferTexture(framebuffer_.name(), attachments.back(), colors_.back().name(), 0);
   }
-  draw_into(0, static_cast<int>(colors_.size()));
+  glNamedFramebufferDrawBuffers(framebuffer_.name(), static_cast<GLsizei>(attachments.size()),
+                                attachments.data());
   if (with_depth) {
     depth_ = make_texture(GL_DEPTH_COMPONENT32F, capacity);
     share_depth(*this);
@@ -54,12 +54,6 @@ std::vector<GLuint> Target::colors() const {
 
 void Target::share_depth(const Target& owner) const {
   glNamedFramebufferTexture(framebuffer_.name(), GL_DEPTH_ATTACHMENT, owner.depth(), 0);
-}
-
-void Target::draw_into(int first, int count) const {
-  std::vector<GLenum> attachments(count);
-  std::iota(attachments.begin(), attachments.end(), GL_COLOR_ATTACHMENT0 + first);
-  glNamedFramebufferDrawBuffers(framebuffer_.name(), count, attachments.data());
 }
 
 void Target::clear_color(int attachment, const glm::vec4& color) const {

@@ -22,8 +22,6 @@ class Target {
   void share_depth(const Target& owner) const;
 
   void bind() const { glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.name()); }
-  /// Sends a shader's outputs to `count` attachments from `first` on. At first they go to all.
-  void draw_into(int first, int count) const;
   void clear_color(int attachment, const glm::vec4& color) const;
   void clear_depth() const;  // to 0, the far plane
 

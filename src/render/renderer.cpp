@@ -64,7 +64,7 @@ void Renderer::render(const Scene& scene, const Assets& assets, const RenderOpti
 
 void Renderer::finish() {
   group_.flush();
-  relighter_.forget();
+  relighter_.end_runs();
   device_.timeline.flush(0);
 }
 
@@ -134,16 +134,15 @@ bool Renderer::try_to_fill_gbuffer(const Frame& frame, const Lighting& lighting,
   const MapSet maps =
       gbuffer_maps_for(frame.world.materials, sharing.model_inputs | lighting.shaders.model->inputs());
   const bool uv = lighting.shaders.model->reads("uv");
-  if (!can_relight(frame.scene, frame.world.materials, maps, uv)) return false;
+  if (!can_relight(frame.scene, frame.world.materials, frame.world.linear_light, maps, uv)) return false;
   const bool smooth_sky =
       has_backdrop(frame.scene, Backdrop::environment) && lighting.shaders.model->physically_based;
-  if (const Relighter::Contents contents{sharing.run, frame.world.srgb, maps, uv, smooth_sky};
-      !relighter_.holds(contents))
-    relighter_.rasterise(frame, lighting,
-                         make_tile(frame, {{0, 0}, frame_size(frame.scene)}, frame.scene.output.antialias,
-                                   Shader::geometry, "geometry"),
-                         contents);
-  return true;
+  const Relighter::Contents contents{sharing.run, frame.world.srgb, maps, uv, smooth_sky};
+  const Rect whole{{0, 0}, frame_size(frame.scene)};
+  return relighter_.holds(contents) ||
+         relighter_.rasterise(
+             frame, lighting,
+             make_tile(frame, whole, frame.scene.output.antialias, Shader::geometry, "geometry"), contents);
 }
 
 FrameGroup::Draw Renderer::prepare_group(const Frame& frame, const Lighting& lighting) {
@@ -152,11 +151,7 @@ FrameGroup::Draw Renderer::prepare_group(const Frame& frame, const Lighting& lig
     const Frame group{scene, *worlds[0], view, unit, times, occlusion_, worlds};
     const Rect whole{{0, 0}, frame_size(scene)};
     const Tile tile = make_tile(group, whole, scene.output.antialias, Shader::shade, "shade");
-    if (!tile.rect.empty()) {
-      shade_pass(device_, group, lighting, tile, group_pictures_, nullptr);
-      if (group.world.has_translucent_materials())
-        transparent_pass_.run(device_, group, lighting, tile, group_pictures_);
-    }
+    if (!tile.rect.empty()) shade_pass(device_, group, lighting, tile, group_pictures_, nullptr);
     return FrameGroup::Drawn{group_pictures_, {whole, tile.rect, tile.antialias, background_color(scene)}};
   };
 }

@@ -63,7 +63,7 @@ class Renderer {
   GlassPass glass_pass_;
   OutlinePass outline_pass_;
   TransparentPass transparent_pass_;
-  Relighter relighter_{device_, picture_};
+  Relighter relighter_{device_, picture_, transparent_pass_};
   FrameGroup group_{device_.timeline};
 };
 

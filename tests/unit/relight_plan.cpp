@@ -65,9 +65,12 @@ TEST_CASE("a frame of several tiles, or with glass, is drawn alone") {
 TEST_CASE("a feature that has not opted in is drawn in full") {
   std::vector<ResolvedMaterial> materials(2);
   materials[1].alpha = AlphaMode::mask;
-  CHECK(can_relight(scene_with(), materials, 0));
+  CHECK(can_relight(scene_with(), materials, true, 0));
   materials[1].alpha = AlphaMode::blend;
-  CHECK_FALSE(can_relight(scene_with(), materials, 0));
+  CHECK(can_relight(scene_with(), materials, false, 0));
+  CHECK_FALSE(can_relight(scene_with(), materials, true, 0));
+  materials[1].wireframe = true;
+  CHECK_FALSE(can_relight(scene_with(), materials, false, 0));
 }
 
 TEST_CASE("a G-buffer holds only the maps that are present and that the model reads") {

@@ -102,7 +102,7 @@ void draw_primitives(const Draw& draw, Topology topology, DrawPacer& pacer, bool
 void issue_draws(const RenderDevice& device, const Lighting& lighting, const DrawList& list,
                  const glm::dmat4& world_to_clip, bool warm_up) {
   glEnable(GL_DEPTH_TEST);
-  const bool translucent = list.shader == Shader::collect;
+  const bool translucent = makes_lists(list.shader);
   glDepthFunc(translucent ? GL_GEQUAL : GL_GREATER);  // so that a translucent decal shows on its surface
   glDepthMask(translucent ? GL_FALSE : GL_TRUE);
   const Program* in_use = nullptr;

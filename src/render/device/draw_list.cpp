@@ -19,11 +19,14 @@ bool lights_samples(Shader shader) {
   return shader == Shader::shade || shader == Shader::glass || shader == Shader::collect;
 }
 
-bool shows_occlusion(Shader shader) { return lights_samples(shader) || shader == Shader::geometry; }
+bool fills_gbuffer(Shader shader) { return shader == Shader::geometry || shader == Shader::store; }
 
-/// Which of the passes that light samples draws a material.
-Shader pass_of(const ResolvedMaterial& material) {
-  return material.is_translucent() ? Shader::collect : material.glass ? Shader::glass : Shader::shade;
+bool shows_occlusion(Shader shader) { return lights_samples(shader) || fills_gbuffer(shader); }
+
+bool is_drawn_by(Shader shader, const ResolvedMaterial& material) {
+  if (!shows_occlusion(shader)) return true;
+  if (material.is_translucent()) return makes_lists(shader);
+  return material.glass ? shader == Shader::glass : shader == Shader::shade || shader == Shader::geometry;
 }
 
 /// The program for a primitive in a pass, with only the features and maps that the pass has a use for.
@@ -46,7 +49,7 @@ ShaderVariant variant_for(const Frame& frame, const Primitive& primitive, Shader
   const bool has_alpha = material.alpha != AlphaMode::ignore;
   const bool needs_normals = shader != Shader::shadow;
   const bool bumps = needs_normals && faces && frequency == Frequency::phong;
-  if (shader == Shader::geometry) features &= ~feature_set(unlit_material, reflective);
+  if (fills_gbuffer(shader)) features &= ~feature_set(unlit_material, reflective);
   if (shader == Shader::layers || shader == Shader::shadow) {
     features &= feature_set(lines_or_points, points, discards, alpha_mask, alpha_blend, opacity_in_alpha) |
                 feature_if(has_alpha, vertex_colors) |
@@ -220,8 +223,7 @@ DrawList prepare_draws(RenderDevice& device, const Frame& frame, const Lighting&
   };
   device.upload(frame.times, [&] {
     for (const DrawRange& range : tile.ranges) {
-      if (range.count > 0 &&
-          (!lights_samples(shader) || pass_of(frame.world.materials[range.primitive->material]) == shader))
+      if (range.count > 0 && is_drawn_by(shader, frame.world.materials[range.primitive->material]))
         add_draw(range, *range.primitive);
     }
   });

@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "gl/context.hpp"
+#include "render/passes/geometry.hpp"
 
 namespace headlight {
 namespace {
@@ -20,6 +21,8 @@ Error too_many_layers() {
       "too many translucent surfaces lie behind one another, past the limit that this device can sort; raise "
       "their opacity");
 }
+
+std::size_t area_of(glm::ivec2 size) { return static_cast<std::size_t>(size.x) * size.y; }
 
 void make_room(GlBuffer& buffer, GLuint binding, std::size_t bytes) {
   buffer = GlBuffer(glCreateBuffers);
@@ -49,71 +52,118 @@ std::uint32_t TransparentPass::read_header(std::size_t word) const {
   return value;
 }
 
+void TransparentPass::empty_lists(glm::ivec2 samples) const {
+  const auto words = static_cast<GLsizeiptr>(header_words + area_of(samples));
+  glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);  // the last lists may still be being blended
+  glClearNamedBufferSubData(heads_.name(), GL_R32UI, 0, 4 * words, GL_RED_INTEGER, GL_UNSIGNED_INT, nullptr);
+}
+
+/// Returns how many fragments there are, which may be more than found room.
+std::size_t TransparentPass::collect(const RenderDevice& device, const Frame& frame, const Lighting& lighting,
+                                     const Tile& tile, const DrawList& list, bool warm_up) const {
+  for (const Draw& draw : list.draws) {
+    draw.program->use();
+    draw.program->set("u_row_length", static_cast<unsigned>(tile.samples().x));
+  }
+  empty_lists(tile.samples());
+  glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
+  draw_tile(device, frame, lighting, tile, list, warm_up);
+  glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+  return read_header(count_word);
+}
+
+/// Returns whether every list could be followed to its end.
+bool TransparentPass::blend(const RenderDevice& device, Program& composite, glm::ivec2 samples,
+                            const std::vector<GLuint>& inputs, bool warm_up) const {
+  composite.use();
+  composite.set("u_row_length", static_cast<unsigned>(samples.x));
+  glDisable(GL_DEPTH_TEST);
+  glTextureBarrier();  // each sample reads and writes only itself
+  device.fill_viewport(samples, inputs, warm_up);
+  return !device.workarounds.check_for_unfinished_loops || read_header(unfinished_word) == 0;
+}
+
 void TransparentPass::run(RenderDevice& device, const Frame& frame, const Lighting& lighting,
                           const Tile& tile, const Target& picture) {
   DrawList list = prepare_draws(device, frame, lighting, tile, Shader::collect);
   if (list.draws.empty()) return;
   const glm::ivec2 size = tile.samples();
-  const std::size_t samples = static_cast<std::size_t>(size.x) * size.y;
-  device.upload(frame.times, [&] { reserve(samples, 2 * samples * frame.places()); });
+  device.upload(frame.times, [&] { reserve(area_of(size), 2 * area_of(size)); });
   Program& composite = device.programs.get(lighting.shaders, {Shader::composite});
   list.states.push_back(
       lighting.state_with(composite, texture_state(picture.capacity(), frame.world.linear_light)));
-
-  std::set<Program*> programs{&composite};
-  for (const Draw& draw : list.draws) programs.insert(draw.program);
-  for (Program* program : programs) {
-    program->use();
-    program->set("u_row_length", static_cast<unsigned>(size.x));
-  }
-
-  // Returns how many fragments these rows have. They are blended only if all found room.
-  const auto blend_rows = [&](int first, int rows, bool warm_up) {
-    const auto words =
-        static_cast<GLsizeiptr>(header_words + static_cast<std::size_t>(size.x) * (first + rows));
-    const auto empty_lists = [&] {
-      glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);  // the rows before may still be blending from them
-      glClearNamedBufferSubData(heads_.name(), GL_R32UI, 0, 4 * words, GL_RED_INTEGER, GL_UNSIGNED_INT,
-                                nullptr);
-    };
-    empty_lists();
-    glScissor(0, first, size.x, rows);
-    glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
-    draw_tile(device, frame, lighting, tile, list, warm_up);
-    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
-    const std::size_t fragments = read_header(count_word);
-    if (fragments > fragment_room_) return fragments;
-    if (warm_up) empty_lists();  // so that it leaves the picture alone
-    lighting.use_with(composite);
-    glDisable(GL_DEPTH_TEST);
-    glTextureBarrier();  // each sample reads and writes only itself
-    for (int place = 0; place < frame.places(); ++place) {
-      composite.set("u_place", static_cast<unsigned>(place));
-      picture.draw_into(place, 1);
-      device.fill_viewport(size, {picture.color(place)}, warm_up);
-    }
-    picture.draw_into(0, frame.places());
-    return fragments;
-  };
 
   bool sorted = true;
   device.run_pass("transparent", frame.times, list.states, [&](bool warm_up) {
     picture.bind();
     glEnable(GL_SCISSOR_TEST);
-    if (warm_up) blend_rows(0, size.y, true);
-    for (int first = 0, rows = size.y; first < size.y && sorted && !warm_up;) {
-      const std::size_t fragments = blend_rows(first, std::min(rows, size.y - first), false);
-      if (fragments <= fragment_room_) {
+    // If the fragments do not all fit, they are collected and blended in bands of rows.
+    for (int first = 0, rows = size.y; first < size.y && sorted;) {
+      glScissor(0, first, size.x, rows);
+      const std::size_t fragments = collect(device, frame, lighting, tile, list, warm_up);
+      if (warm_up) empty_lists(size);  // so that it leaves the picture alone
+      if (fragments <= fragment_room_ || warm_up) {
+        sorted = blend(device, composite, size, picture.colors(), warm_up);
         first += rows;
-        sorted = !device.workarounds.check_for_unfinished_loops || read_header(unfinished_word) == 0;
       } else if (fragments <= most_fragments) {
-        reserve(samples, fragments);
+        reserve(area_of(size), fragments);
       } else {
         rows = static_cast<int>(
             std::min<std::size_t>(rows / 2, std::max<std::size_t>(rows * most_fragments / fragments, 1)));
         sorted = rows > 0;
       }
     }
+    glDisable(GL_SCISSOR_TEST);
+  });
+  if (!sorted) throw too_many_layers();
+}
+
+std::optional<int> TransparentPass::store(RenderDevice& device, const Frame& frame, const Lighting& lighting,
+                                          const Tile& tile, const Target& picture, MapSet maps,
+                                          Target& gbuffer) {
+  constexpr std::size_t most_bytes = std::size_t{256} << 20;
+  const std::size_t planes = count_gbuffer_planes(frame.scene, maps, lighting.shaders.model->reads("uv"));
+  const std::size_t most = std::min(most_bytes / (planes * sizeof(glm::vec4)), most_fragments);
+  const DrawList list = prepare_draws(device, frame, lighting, tile, Shader::store, maps);
+  const auto rows_for = [](std::size_t fragments) {
+    return static_cast<int>(fragments / fragments_a_row + 1);
+  };
+  std::size_t fragments = std::min(2 * area_of(tile.samples()), most);  // a guess
+  for (std::size_t room = 0; fragments > room && fragments <= most;) {
+    room = fragments;
+    device.upload(frame.times, [&] {
+      reserve(area_of(tile.samples()), room);
+      gbuffer.reserve({fragments_a_row, rows_for(room)}, std::vector<GLenum>(planes, GL_RGBA32F), false);
+    });
+    device.run_pass("geometry", frame.times, list.states, [&](bool warm_up) {
+      picture.bind();
+      glEnable(GL_SCISSOR_TEST);  // the target may be wider than the tile, and has no lists there
+      glScissor(0, 0, tile.samples().x, tile.samples().y);
+      glBindImageTextures(0, static_cast<GLsizei>(planes), gbuffer.colors().data());
+      fragments = collect(device, frame, lighting, tile, list, warm_up);
+      glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT);
+      glDisable(GL_SCISSOR_TEST);
+    });
+  }
+  return fragments <= most ? std::optional(rows_for(fragments)) : std::nullopt;
+}
+
+void TransparentPass::blend_relit(RenderDevice& device, const Lighting& lighting, glm::ivec2 samples,
+                                  const Target& colors, const Target& pictures, FrameTimes& times) const {
+  std::vector<GLuint> inputs = pictures.colors();
+  const FeatureSet features =
+      feature_set(Feature::relit_fragments) | feature_if(inputs.size() > 1, Feature::frame_group);
+  std::ranges::copy(colors.colors(), std::back_inserter(inputs));
+  Program& composite = device.programs.get(lighting.shaders, {Shader::composite, features});
+  const DrawState state =
+      texture_state(pictures.capacity(), false) << 8 | texture_state(colors.capacity(), false);
+  bool sorted = true;
+  device.run_pass("transparent", times, {lighting.state_with(composite, state)}, [&](bool warm_up) {
+    pictures.bind();
+    // A warm-up blends no sample, since the pass would then blend that sample a second time.
+    glScissor(0, 0, warm_up ? 0 : samples.x, samples.y);
+    glEnable(GL_SCISSOR_TEST);
+    sorted = blend(device, composite, samples, inputs, warm_up);
     glDisable(GL_SCISSOR_TEST);
   });
   if (!sorted) throw too_many_layers();

@@ -13,7 +13,21 @@ class TransparentPass {
   void run(RenderDevice& device, const Frame& frame, const Lighting& lighting, const Tile& tile,
            const Target& picture);
 
+  /// Makes the lists without lighting the fragments, whose Points go into `gbuffer` instead. Returns the rows
+  /// of it that they fill, or nothing if they would take too much memory.
+  std::optional<int> store(RenderDevice& device, const Frame& frame, const Lighting& lighting,
+                           const Tile& tile, const Target& picture, MapSet maps, Target& gbuffer);
+
+  /// Blends the stored fragments over each of `pictures`, with their colours in the same place of `colors`.
+  void blend_relit(RenderDevice& device, const Lighting& lighting, glm::ivec2 samples, const Target& colors,
+                   const Target& pictures, FrameTimes& times) const;
+
  private:
+  void empty_lists(glm::ivec2 samples) const;
+  [[nodiscard]] std::size_t collect(const RenderDevice& device, const Frame& frame, const Lighting& lighting,
+                                    const Tile& tile, const DrawList& list, bool warm_up) const;
+  [[nodiscard]] bool blend(const RenderDevice& device, Program& composite, glm::ivec2 samples,
+                           const std::vector<GLuint>& inputs, bool warm_up) const;
   void reserve(std::size_t samples, std::size_t fragments);
   [[nodiscard]] std::uint32_t read_header(std::size_t word) const;
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "render/passes/geometry.hpp"
+#include "render/passes/transparency.hpp"
 #include "render/relight/frame_group.hpp"
 #include "render/relight/sharing.hpp"
 
@@ -16,10 +17,13 @@ class Relighter {
     MapSet maps;
     bool uv;
     bool smooth_sky;  // the picture's background is drawn with it
+    bool operator==(const Contents&) const = default;
   };
 
-  /// `picture` keeps the background and the depth. Call forget() before anything else draws into it.
-  Relighter(RenderDevice& device, Target& picture) : device_(device), picture_(picture) {}
+  /// `picture` keeps the background and the depth, and `transparent_pass` the lists of fragments. Call
+  /// forget() before anything else uses either.
+  Relighter(RenderDevice& device, Target& picture, TransparentPass& transparent_pass)
+      : device_(device), picture_(picture), transparent_pass_(transparent_pass) {}
 
   [[nodiscard]] bool holds(const Contents& wanted) const {
     return contents_ && contents_->run == wanted.run && contents_->srgb == wanted.srgb &&
@@ -27,20 +31,28 @@ class Relighter {
            contents_->smooth_sky == wanted.smooth_sky;
   }
   void forget() { contents_.reset(); }
+  void end_runs() { contents_ = too_large_ = std::nullopt; }
 
-  void rasterise(const Frame& frame, const Lighting& lighting, const Tile& tile, const Contents& contents);
+  /// Returns false if the frame has too many translucent fragments to store.
+  bool rasterise(const Frame& frame, const Lighting& lighting, const Tile& tile, const Contents& contents);
 
   /// What lights a group of `places` frames, of which this is one.
   FrameGroup::Draw prepare(const Frame& frame, const Lighting& lighting, std::size_t places);
 
  private:
-  const Target& group_target(FrameTimes& times);
+  const Target& copy_background(std::size_t places, FrameTimes& times);
 
   RenderDevice& device_;
   Target& picture_;
+  TransparentPass& transparent_pass_;
   Target gbuffer_;
-  Target group_pictures_;
-  bool group_has_background_ = false;
+  Target pictures_;
+  std::size_t clean_backgrounds_ =
+      0;  // how many of pictures_ hold the background, with nothing blended over it
+  Target fragment_gbuffer_;
+  Target fragment_colors_;
+  int fragment_rows_ = 0;              // 0 if nothing is translucent
+  std::optional<Contents> too_large_;  // the last that could not be stored
   std::optional<Contents> contents_;
   DrawnTile tile_;
 };

@@ -9,12 +9,13 @@
 namespace headlight {
 namespace {
 
-constexpr FeatureSet relightable_features =
+constexpr FeatureSet groupable_features =
     feature_set(Feature::vertex_colors, Feature::edges, Feature::alpha_mask, Feature::discards,
                 Feature::unlit_material, Feature::reflective);
 
-constexpr FeatureSet groupable_features =
-    relightable_features | feature_set(Feature::translucent, Feature::alpha_blend, Feature::opacity_in_alpha);
+/// These are relit from stored fragments, unless they blend in linear light.
+constexpr FeatureSet translucent_features =
+    feature_set(Feature::translucent, Feature::alpha_blend, Feature::opacity_in_alpha);
 
 /// Clears the values that a relight can change. Whether each was given is kept, since that can choose the
 /// shader.
@@ -68,7 +69,8 @@ std::vector<ResolvedMaterial> materials_of_objects(const Scene& scene) {
 
 SharedWork work_shared_by(const Scene& a, const Scene& b) {
   if (a.camera != b.camera) return SharedWork::none;
-  const bool relit = can_relight(a, materials_of_objects(a), 0);
+  const bool is_pbr = a.lighting_model == LightingModel(BuiltInModel::pbr);
+  const bool relit = can_relight(a, materials_of_objects(a), blends_in_linear_light(a, is_pbr), 0);
   std::array rest{a, b};
   for (Scene& scene : rest) for_each_material(scene, forget_relightable_values);
   if (rest[0] == rest[1]) return relit ? SharedWork::lighting_pass : SharedWork::mesh_pass;
@@ -93,8 +95,8 @@ MapSet gbuffer_maps_for(std::span<const ResolvedMaterial> materials, InputSet in
          (has_own_coat_normal ? coat_normal : 0);
 }
 
-bool can_relight(const Scene& scene, std::span<const ResolvedMaterial> materials, MapSet gbuffer_maps,
-                 bool uv) {
+bool can_relight(const Scene& scene, std::span<const ResolvedMaterial> materials, bool linear_light,
+                 MapSet gbuffer_maps, bool uv) {
   constexpr std::size_t most_planes = 8;  // the draw buffers that every driver has
   constexpr std::size_t most_bytes = std::size_t{640} << 20;
   const glm::ivec2 samples = frame_size(scene) * scene.output.antialias;
@@ -110,7 +112,8 @@ bool can_relight(const Scene& scene, std::span<const ResolvedMaterial> materials
     const bool maps_come_late =
         scene.shading_frequency == Frequency::flat && (material.map_set & gbuffer_maps) != 0;
     return !maps_come_late && material.values.transmission.value == 0 &&
-           (material_features(material, scene) & ~relightable_features) == 0;
+           (material_features(material, scene) &
+            ~(groupable_features | (linear_light ? 0 : translucent_features))) == 0;
   });
 }
 
@@ -124,8 +127,7 @@ bool suits_a_group(const Scene& scene, const World& world, InputSet model_inputs
   // Each light is compiled once for each place, so with more a group takes longer to compile than it saves.
   constexpr std::size_t most_lights = 4;
   constexpr std::size_t most_material_rows = 6;  // with one light, four such materials fill the varyings
-  // A group's pictures then take at most 64 MB, and its fragment lists about twice that.
-  const std::int64_t most_samples = world.has_translucent_materials() ? 1024 * 1024 : 2048 * 2048;
+  constexpr std::int64_t most_samples = std::int64_t{2048} * 2048;  // a group's pictures then take 64 MB
   const glm::ivec2 samples = frame_size(scene) * scene.output.antialias;
   return std::int64_t{samples.x} * samples.y <= most_samples &&
          std::max(samples.x, samples.y) <= tile_samples && enabled_lights(scene).size() <= most_lights &&

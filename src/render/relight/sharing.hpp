@@ -24,9 +24,10 @@ SharedWork work_shared_by(const Scene& a, const Scene& b);
 /// The maps that a G-buffer must hold for lighting that reads `inputs`. Vertex colours go with kd_map.
 MapSet gbuffer_maps_for(std::span<const ResolvedMaterial> materials, InputSet inputs);
 
-/// The one test of whether relighting gives the picture that the shade pass would.
-bool can_relight(const Scene& scene, std::span<const ResolvedMaterial> materials, MapSet gbuffer_maps,
-                 bool uv = false);
+/// The one test of whether relighting gives the picture that the shade pass would. `linear_light` is
+/// whether translucent materials blend before tone mapping.
+bool can_relight(const Scene& scene, std::span<const ResolvedMaterial> materials, bool linear_light,
+                 MapSet gbuffer_maps, bool uv = false);
 
 /// The inputs that are given to any of the materials, and that the lighting reads.
 InputSet lit_inputs_of(std::span<const ResolvedMaterial> materials, InputSet model_inputs);

@@ -25,13 +25,14 @@ enum class Feature : std::uint8_t {
   unlit_material,
   reflective,
   tangents,
-  glass,           // it shows what is behind it
-  faded,           // its transmission is drawn as opacity
-  behind_glass,    // only the fragments that glass can show are wanted
-  ground,          // the background has a shadow on it
-  sky,             // the background is the environment
-  many_materials,  // a relight pass looks each sample's material up in a table
-  frame_group,     // the pass lights several frames
+  glass,            // it shows what is behind it
+  faded,            // its transmission is drawn as opacity
+  behind_glass,     // only the fragments that glass can show are wanted
+  ground,           // the background has a shadow on it
+  sky,              // the background is the environment
+  many_materials,   // a relight pass looks each sample's material up in a table
+  relit_fragments,  // the lists hold no colours, since a relight pass makes them
+  frame_group,      // the pass lights several frames
 };
 
 /// In the enumerators' order.
@@ -59,6 +60,7 @@ inline constexpr std::array feature_macros{"VERTEX_COLORS",
                                            "GROUND",
                                            "SKY",
                                            "MANY_MATERIALS",
+                                           "RELIT_FRAGMENTS",
                                            "FRAME_GROUP"};
 
 using FeatureSet = std::uint64_t;
@@ -88,12 +90,16 @@ inline FeatureSet material_features(const ResolvedMaterial& material, const Scen
 /// How many frames one pass can light. Their materials fill the varyings that llvmpipe has.
 constexpr int frames_per_group = 4;
 
+/// The width of a G-buffer of translucent fragments.
+constexpr int fragments_a_row = 1024;
+
 /// Those before `relight` draw meshes, and the rest make up their own vertices.
 enum class Shader : std::uint8_t {
   shade,
   glass,
   geometry,
   collect,
+  store,  // as collect, but into a G-buffer of fragments
   layers,
   shadow,
   relight,
@@ -102,6 +108,8 @@ enum class Shader : std::uint8_t {
   develop,
   outline
 };
+
+constexpr bool makes_lists(Shader shader) { return shader == Shader::collect || shader == Shader::store; }
 
 /// One of a frame's programs.
 struct ShaderVariant {

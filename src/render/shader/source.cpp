@@ -68,8 +68,8 @@ FrameShaders::FrameShaders(const Scene& scene, const World& world,
 
 std::pair<std::string, std::string> assemble_shaders(const FrameShaders& frame, const ShaderVariant& variant,
                                                      std::string_view device_macros) {
-  constexpr std::array names{"shade",   "glass",      "geometry",  "collect", "layers", "shadow",
-                             "relight", "background", "composite", "develop", "outline"};
+  constexpr std::array names{"shade",  "glass",   "geometry",   "collect",   "store",   "layers",
+                             "shadow", "relight", "background", "composite", "develop", "outline"};
   const std::string name = names.at(static_cast<std::size_t>(variant.shader));
   std::string macros =
       fmt::format("#version 450 core\n#define PASS_{}\n{}{}{}", upper_case(name), device_macros, frame.macros,
@@ -78,6 +78,7 @@ std::pair<std::string, std::string> assemble_shaders(const FrameShaders& frame, 
                [&](std::size_t bit) { macros += fmt::format("#define {}\n", feature_macros.at(bit)); });
   for (const auto& [macro, value] : {std::pair<const char*, int>{"LIGHT_ROWS", light_rows},
                                      {"GROUP_SIZE", frames_per_group},
+                                     {"FRAGMENTS_A_ROW", fragments_a_row},
                                      {"ENVIRONMENT_UNIT", environment_unit},
                                      {"PREFILTERED_UNIT", prefiltered_unit},
                                      {"FIRST_SHADOW_UNIT", first_shadow_unit},

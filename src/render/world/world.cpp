@@ -64,9 +64,9 @@ class WorldBuilder {
     for (const auto& asset : assets_.meshes) count.add(asset->count);
     require_within_limits(count, "the scene's objects");
     for (const Object& object : scene_.objects) add_object(object, {});
-    const bool classic =
-        !assets_.lighting_model->physically_based && scene_.tone_map == ToneMap::none && scene_.exposure == 1;
-    world_.linear_light = world_.has_glass() || (!classic && world_.has_translucent_materials());
+    world_.linear_light =
+        world_.has_glass() || (world_.has_translucent_materials() &&
+                               blends_in_linear_light(scene_, assets_.lighting_model->physically_based));
     if (const std::size_t lights = enabled_lights(scene_).size() + world_.file_lights.size();
         lights > limits::lights)
       throw bad_input("file_lights: that makes {} lights; the limit is {} lights", lights, limits::lights);

@@ -91,4 +91,9 @@ Scene with_files_own(Scene scene, const World& world);
 
 World build_world(const Scene& scene, const Assets& assets);
 
+/// Whether translucent surfaces are blended before tone mapping, and not as the picture's bytes.
+inline bool blends_in_linear_light(const Scene& scene, bool physically_based) {
+  return physically_based || scene.tone_map != ToneMap::none || scene.exposure != 1;
+}
+
 }  // namespace headlight
