@@ -42,16 +42,16 @@ float visibility(sampler2DShadow map, int kind, vec4 lens, vec3 p, float side) {
   float depth = kind == PARALLEL ? lens.z * p.z + lens.w : lens.z / -p.z;
   vec2 uv = (face + 0.5 + 0.5 * ndc) / faces;
 
-  // A tent filter of 3 x 3 bilinear lookups. Along each axis it reads four texels, which two lookups can weigh alike:
-  // Castano 2013, "Shadow Mapping Summary".
+  // A tent filter of 3 x 3 bilinear lookups, which comes to these weights on 4 x 4 texels.
   vec2 size = lens.y * faces;
   vec2 corner = floor(uv * size - 0.5), share = uv * size - 0.5 - corner;
-  vec4 weights = vec4(3.0 - 2.0 * share, 1.0 + 2.0 * share);
-  vec4 places = (corner.xyxy + vec4(2.0 - share, share) / weights + vec4(-0.5, -0.5, 1.5, 1.5)) / size.xyxy;
+  vec4 across = vec4(1, 2, 1, 0) + vec4(-1, -1, 1, 1) * share.x, down = vec4(1, 2, 1, 0) + vec4(-1, -1, 1, 1) * share.y;
   float sum = 0.0;
-  for (int y = 1; y < 4; y += 2) {
-    for (int x = 0; x < 4; x += 2)
-      sum += weights[x] * weights[y] / 16.0 * textureLod(map, vec3(places[x], places[y], min(depth, 1.0)), 0.0);
+  for (int y = 0; y < 4; y += 2) {
+    for (int x = 0; x < 4; x += 2) {
+      vec4 lit = textureGather(map, (corner + vec2(x, y)) / size, min(depth, 1.0));
+      sum += (down[y] * (lit.w * across[x] + lit.z * across[x + 1]) + down[y + 1] * (lit.x * across[x] + lit.y * across[x + 1])) / 16.0;
+    }
   }
   bool mapped = max(abs(ndc.x), abs(ndc.y)) < 1.0 - 6.0 / lens.y && (kind == PARALLEL || p.z < 0.0);
   return mapped ? sum : 1.0;

@@ -10,6 +10,7 @@ namespace headlight {
 namespace {
 
 constexpr double widest_cone = 60;  // degrees of half angle; past it a cube spends its texels better
+constexpr double clearance = 1e-3;  // more than the near plane's distance
 
 /// How one light sees the world. It does not depend on the camera, unless the light does.
 struct ShadowView {
@@ -70,21 +71,45 @@ glm::dmat4 light_to_clip(const ShadowView& view, glm::ivec2 face) {
 }
 
 /// The far side of a closed mesh is never the nearest to a light that is outside it.
-DrawList without_far_sides(DrawList list, const World& world, const ShadowView& view) {
-  if (world.has_glass()) return list;  // which lets light through to them
-  constexpr double clearance = 1e-3;   // more than the near plane's distance
-  for (Draw& draw : list.draws) {
+void leave_out_far_sides(std::vector<DrawRange>& ranges, const World& world, const ShadowView& view) {
+  if (world.has_glass()) return;  // which lets light through to them
+  for (DrawRange& range : ranges) {
     const bool is_outside =
         view.kind == ShadowKind::parallel ||
-        (view.kind == ShadowKind::cone && least_depth(*draw.placed, view.world_to_light) > clearance);
-    // A light's picture is not turned over as the camera's is, so the sides swap their names.
-    if (is_outside && draw.range.primitive->hides_its_back) draw.range.side = Side::back;
+        (view.kind == ShadowKind::cone &&
+         least_depth(world.meshes[range.primitive->placed], view.world_to_light) > clearance);
+    if (is_outside && range.primitive->hides_its_back) range.side = Side::front;
   }
-  return list;
 }
 
-void draw_map(RenderDevice& device, const Frame& frame, const Lighting& lighting, const DrawList& list,
-              const ShadowView& view, Target& target) {
+/// What the light may see.
+Tile casters_for(RenderDevice& device, const Frame& frame, const ShadowView& view) {
+  Tile tile{{{0, 0}, glm::ivec2(view.side)},
+            1,
+            list_ranges(frame, Shader::shadow),
+            device.workarounds.cull_on_cpu && view.kind != ShadowKind::cube};
+  leave_out_far_sides(tile.ranges, frame.world, view);
+  if (tile.culled) {
+    View from_light;
+    from_light.camera_to_world = glm::inverse(view.world_to_light);
+    from_light.orthographic = view.kind == ShadowKind::parallel;
+    from_light.principal = glm::dvec2(view.side / 2);
+    from_light.focal = view.zoom * from_light.principal;
+    from_light.near = clearance;
+    device.timeline.time_pass("shadow", frame.times, [&] {
+      const CulledIndices culled = cull(frame.world, from_light, tile.rect, 1, tile.ranges);
+      device.culled_indices.fill(culled.pieces, culled.count);
+    });
+  }
+  // A light's picture is not turned over as the camera's is, so the sides swap their names.
+  for (DrawRange& range : tile.ranges) range.side = range.side == Side::front ? Side::back : range.side;
+  return tile;
+}
+
+void draw_map(RenderDevice& device, const Frame& frame, const Lighting& lighting, const ShadowView& view,
+              Target& target) {
+  const DrawList list =
+      prepare_draws(device, frame, lighting, casters_for(device, frame, view), Shader::shadow);
   const glm::ivec2 faces = faces_of(view);
   device.upload(frame.times, [&] {
     if (target.capacity() != faces * view.side) target = {};
@@ -133,7 +158,7 @@ std::vector<ShadowMap> ShadowPass::run(RenderDevice& device, const Frame& frame,
     Slot& slot = slots_[maps.size()];
     if (redraw || slot.drawn_from != source) {
       slot.drawn_from = 0;  // in case drawing throws
-      draw_map(device, frame, lighting, without_far_sides(list, frame.world, view), view, slot.target);
+      draw_map(device, frame, lighting, view, slot.target);
       slot.drawn_from = source;
     }
     maps.push_back({view.kind,
