@@ -60,11 +60,12 @@ bool unfilter_row(const std::uint8_t* filtered, const std::uint8_t* above, std::
   const std::uint8_t filter = *filtered++;
   const auto run = [&](const auto& predict) { unfilter(filtered, above, row, bytes, channels, predict); };
   const auto paeth = [](Short8 left, Short8 up, Short8 corner) {
-    const auto size = [](Short8 value) { return lane_max(value, -value); };
-    const Short8 from_left = size(up - corner);
-    const Short8 from_up = size(left - corner);
-    const Short8 from_corner = size(left + up - corner - corner);
-    return ((from_left > from_up) | (from_left > from_corner)) ? (from_up > from_corner ? corner : up) : left;
+    // Whichever of the three is nearest to left + up - corner. Each pixel waits for the last, so this form
+    // has the fewest steps that depend on `left`.
+    const Short8 limit = (3 * corner - up) - left;
+    const Short8 low = left < up ? left : up;
+    const Short8 high = lane_max(left, up);
+    return limit > low ? (high > limit ? corner : low) : high;
   };
   if (filter == 0) std::memcpy(row, filtered, bytes);
   if (filter == 1) run([](Short8 left, Short8, Short8) { return left; });
