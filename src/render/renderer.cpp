@@ -148,11 +148,12 @@ bool Renderer::try_to_fill_gbuffer(const Frame& frame, const Lighting& lighting,
 FrameGroup::Draw Renderer::prepare_group(const Frame& frame, const Lighting& lighting) {
   return [this, lighting, scene = frame.scene, view = frame.view, unit = frame.unit](GroupWorlds worlds,
                                                                                      FrameTimes& times) {
+    relighter_.forget();
     const Frame group{scene, *worlds[0], view, unit, times, occlusion_, worlds};
     const Rect whole{{0, 0}, frame_size(scene)};
     const Tile tile = make_tile(group, whole, scene.output.antialias, Shader::shade, "shade");
-    if (!tile.rect.empty()) shade_pass(device_, group, lighting, tile, group_pictures_, nullptr);
-    return FrameGroup::Drawn{group_pictures_, {whole, tile.rect, tile.antialias, background_color(scene)}};
+    if (!tile.rect.empty()) shade_pass(device_, group, lighting, tile, picture_, nullptr);
+    return FrameGroup::Drawn{picture_, {whole, tile.rect, tile.antialias, background_color(scene)}};
   };
 }
 

@@ -54,8 +54,7 @@ class Renderer {
   RenderDevice device_;
   WorldBounds bounds_;
   Target picture_;
-  Target light_;           // of a frame that is drawn in linear light
-  Target group_pictures_;  // of frames that are drawn in full together
+  Target light_;  // of a frame that is drawn in linear light
   Target layers_;
   EnvironmentPass environment_pass_;
   DeviceOcclusion occlusion_;
