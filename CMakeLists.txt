@@ -11,6 +11,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 option(HEADLIGHT_FUZZERS "Build the libFuzzer targets (needs Clang)" OFF)
+option(HEADLIGHT_UNITY "Compile each folder of src/ as one unit, which is far quicker" ON)
 
 include(cmake/dependencies.cmake)
 include(cmake/embed.cmake)
@@ -24,6 +25,9 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
   add_compile_options(-Wno-restrict)
 endif()
 
+include_directories(src)
+add_compile_definitions(HEADLIGHT_VERSION="${PROJECT_VERSION}")
+
 file(GLOB_RECURSE built_in CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} shaders/* configs/preview*.json
   configs/showcase.json configs/drawing.json configs/dataset.json)
 set(studio_atlas ${PROJECT_BINARY_DIR}/studio.atlas)
@@ -34,24 +38,23 @@ set_source_files_properties(${PROJECT_BINARY_DIR}/embedded.cpp PROPERTIES OBJECT
 set(studio_sources base/threads image/image image/mipmap render/environment/prefilter render/environment/studio)
 list(TRANSFORM studio_sources REPLACE ".+" "${PROJECT_SOURCE_DIR}/src/\\0.cpp")
 add_library(studio_objects OBJECT ${studio_sources})
-target_include_directories(studio_objects PUBLIC src)
 target_link_libraries(studio_objects PUBLIC headlight_dependencies)
 add_executable(bake_studio src/render/environment/bake_studio.cpp)
 target_link_libraries(bake_studio PRIVATE studio_objects)
 add_custom_command(OUTPUT ${studio_atlas} COMMAND bake_studio ${studio_atlas} DEPENDS bake_studio)
 
+# Little of a run is spent in these. At -O3 they take twice as long to compile, and run no faster.
+file(GLOB unhurried CONFIGURE_DEPENDS src/format/*.cpp src/report/*.cpp src/plan/*.cpp src/run/*.cpp src/gl/*.cpp
+  src/render/shader/*.cpp src/render/relight/*.cpp src/mesh/readers/gltf/json_view.cpp)
+add_library(unhurried_objects OBJECT ${unhurried})
+target_link_libraries(unhurried_objects PRIVATE headlight_dependencies)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/src/cli/|/bake_studio.cpp$")
-list(REMOVE_ITEM sources ${studio_sources})
-add_library(headlight_core STATIC ${sources} $<TARGET_OBJECTS:studio_objects> ${PROJECT_BINARY_DIR}/embedded.cpp)
-target_include_directories(headlight_core PUBLIC src)
-target_compile_definitions(headlight_core PUBLIC HEADLIGHT_VERSION="${PROJECT_VERSION}")
+list(REMOVE_ITEM sources ${studio_sources} ${unhurried})
+add_library(headlight_core STATIC ${sources} $<TARGET_OBJECTS:studio_objects> $<TARGET_OBJECTS:unhurried_objects>
+  ${PROJECT_BINARY_DIR}/embedded.cpp)
 target_link_libraries(headlight_core PUBLIC headlight_dependencies)
-
-# Little of a run is spent in these. At -O3 they take twice as long to compile, and run no faster.
-file(GLOB unhurried src/format/*.cpp src/report/*.cpp src/cli/*.cpp src/plan/*.cpp src/run/*.cpp src/gl/*.cpp
-  src/render/shader/*.cpp src/render/relight/*.cpp src/mesh/readers/gltf/json_view.cpp)
-set_source_files_properties(${unhurried} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 
 # A damaged image can make stb overflow an int, or index past the end of a palette that it keeps on the stack.
 # stb also passes null to memcpy with a length of 0, which does no harm.
@@ -65,13 +68,20 @@ file(GLOB commands CONFIGURE_DEPENDS src/cli/*.cpp)
 add_executable(headlight ${commands})
 target_link_libraries(headlight PRIVATE headlight_core CLI11::CLI11)
 
-# Reading these is half of the build's time. The folders that do not build on them go without.
-foreach(target headlight_core headlight)
-  target_precompile_headers(${target} PRIVATE <filesystem> <future> <set> <span> <fmt/format.h>
-    src/scene/fields.hpp src/mesh/raw_asset.hpp)
+foreach(target unhurried_objects headlight)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
-file(GLOB independent CONFIGURE_DEPENDS src/base/*.cpp src/gl/*.cpp src/image/*.cpp src/mesh/decoders/draco.cpp)
-set_source_files_properties(${independent} ${PROJECT_BINARY_DIR}/embedded.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+
+# The files of a folder read the same headers and instantiate the same templates, which is most of the work. Their
+# private names must therefore differ. CMake leaves out a file that has options of its own.
+set_target_properties(unhurried_objects headlight_core headlight PROPERTIES
+  UNITY_BUILD ${HEADLIGHT_UNITY} UNITY_BUILD_MODE GROUP)
+foreach(source ${unhurried} ${sources} ${commands})
+  cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR}/src OUTPUT_VARIABLE folder)
+  cmake_path(GET folder PARENT_PATH folder)
+  string(REPLACE / _ folder ${folder})
+  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+endforeach()
 
 # The benchmark's baseline, with the compiler's own defaults.
 add_executable(plain EXCLUDE_FROM_ALL scripts/benchmark/plain.cpp)

@@ -5,7 +5,7 @@
 namespace headlight {
 namespace {
 
-constexpr std::size_t most_rows = 100;  // GitHub drops a summary of over 1 MB
+constexpr std::size_t most_table_rows = 100;  // GitHub drops a summary of over 1 MB
 
 std::string escaped(std::string_view text) {
   std::string result;
@@ -26,8 +26,8 @@ std::string escaped(std::string_view text) {
 std::string table(std::string_view heading, std::string_view columns, const std::vector<std::string>& rows) {
   if (rows.empty()) return "";
   std::string text = fmt::format("\n### {}\n\n{}\n", heading, columns);
-  for (std::size_t i = 0; i < std::min(rows.size(), most_rows); ++i) text += rows[i] + "\n";
-  if (rows.size() > most_rows) text += fmt::format("\nAnd {} more.\n", rows.size() - most_rows);
+  for (std::size_t i = 0; i < std::min(rows.size(), most_table_rows); ++i) text += rows[i] + "\n";
+  if (rows.size() > most_table_rows) text += fmt::format("\nAnd {} more.\n", rows.size() - most_table_rows);
   return text;
 }
 

@@ -3,4 +3,5 @@ file(GLOB unit_sources CONFIGURE_DEPENDS *.cpp)
 add_executable(unit_tests EXCLUDE_FROM_ALL ${unit_sources})
 target_link_libraries(unit_tests PRIVATE headlight_core)
 target_compile_options(unit_tests PRIVATE -O1)
-set_target_properties(unit_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set_target_properties(unit_tests PROPERTIES UNITY_BUILD ${HEADLIGHT_UNITY}
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

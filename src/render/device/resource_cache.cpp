@@ -16,7 +16,7 @@ namespace headlight {
 namespace {
 
 /// shaders/mesh.vert's locations.
-enum Attribute : std::uint8_t { position, normal, uv, uv2, color, tangent, centre, outline, sky };
+enum Attribute : std::uint8_t { position, normal, uv, uv2, color, tangent, centre, outline, sky_share };
 
 /// A buffer that is `values` themselves, and so may be drawn from only while they live.
 template <class T>
@@ -107,9 +107,9 @@ GlTexture upload(std::span<const std::shared_ptr<const Texture>> faces, bool srg
 }  // namespace
 
 void attach_sky(GLuint vertex_array, GLuint buffer) {
-  glVertexArrayVertexBuffer(vertex_array, sky, buffer, 0, sizeof(glm::vec3));
-  glVertexArrayAttribFormat(vertex_array, sky, 3, GL_FLOAT, GL_FALSE, 0);
-  (buffer != 0 ? glEnableVertexArrayAttrib : glDisableVertexArrayAttrib)(vertex_array, sky);
+  glVertexArrayVertexBuffer(vertex_array, sky_share, buffer, 0, sizeof(glm::vec3));
+  glVertexArrayAttribFormat(vertex_array, sky_share, 3, GL_FLOAT, GL_FALSE, 0);
+  (buffer != 0 ? glEnableVertexArrayAttrib : glDisableVertexArrayAttrib)(vertex_array, sky_share);
 }
 
 void StreamedIndices::fill(const std::vector<std::vector<Index>>& pieces, std::size_t count) {
