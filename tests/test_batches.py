@@ -260,6 +260,29 @@ def test_frames_lit_in_one_pass_have_the_same_bytes_wherever_a_run_starts_or_end
     assert headlight.files("parts") == whole
 
 
+def test_a_texture_that_was_handed_to_one_context_is_still_there_for_the_others(headlight):
+    headlight.write("t.png", np.random.default_rng(0).integers(0, 256, (16, 16, 3)))
+    headlight.write("m.mtl", "newmtl m\nmap_Kd t.png\nmap_Pr t.png\n")  # so it is uploaded as sRGB and as data
+    text = "mtllib m.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\nusemtl m\nf 1/1 2/2 3/3\n"
+    names = [headlight.write(f"{index}.obj", text) for index in range(12)]
+    headlight.run("render", *names, "--size", 32, "-j", 4, "-o", "once/{name}.png")
+    headlight.run("render", names[0], "--size", 32, "--sweep", "camera.zoom=1,2", "-o", "kept-{index}.png")
+    kept = headlight.image("kept-0000.png")
+    assert len(np.unique(kept.reshape(-1, 3), axis=0)) > 50
+    assert all((headlight.image(f"once/{index}.png") == kept).all() for index in range(12))
+
+
+@pytest.mark.measures
+def test_a_texture_that_is_drawn_once_is_not_held_twice(headlight):
+    def mesh(side):
+        keys = ["map_Kd", "map_Ks", "map_Ke", "norm"]
+        maps = [f"{key} {headlight.write(key + '.png', np.full((side, side, 3), 99))}" for key in keys]
+        headlight.write("m.mtl", "\n".join(["newmtl m", *maps]))
+        return headlight.write("a.obj", "mtllib m.mtl\n" + TRIANGLE)
+    small, large = (headlight.peak_megabytes("render", mesh(side), "--size", 8, "-j", 1) for side in (8, 2048))
+    assert large - small < 125  # the four take 64 MB as images, and 85 MB with mipmaps
+
+
 @pytest.mark.measures
 def test_memory_does_not_grow_with_the_triangles_of_many_small_objects(headlight):
     def scene(count):
