@@ -265,8 +265,9 @@ def test_a_texture_that_was_handed_to_one_context_is_still_there_for_the_others(
     headlight.write("m.mtl", "newmtl m\nmap_Kd t.png\nmap_Pr t.png\n")  # so it is uploaded as sRGB and as data
     text = "mtllib m.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\nusemtl m\nf 1/1 2/2 3/3\n"
     names = [headlight.write(f"{index}.obj", text) for index in range(12)]
-    headlight.run("render", *names, "--size", 32, "-j", 4, "-o", "once/{name}.png")
-    headlight.run("render", names[0], "--size", 32, "--sweep", "camera.zoom=1,2", "-o", "kept-{index}.png")
+    view = ["--size", 32, "-D", "camera.fit=sphere"]
+    headlight.run("render", *names, *view, "-j", 4, "-o", "once/{name}.png")
+    headlight.run("render", names[0], *view, "--sweep", "camera.zoom=1,2", "-o", "kept-{index}.png")
     kept = headlight.image("kept-0000.png")
     assert len(np.unique(kept.reshape(-1, 3), axis=0)) > 50
     assert all((headlight.image(f"once/{index}.png") == kept).all() for index in range(12))
