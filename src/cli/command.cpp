@@ -141,10 +141,12 @@ ExitStatus parse_and_run(std::vector<std::string> arguments, Session* session) {
   app.footer(overview)->require_subcommand(0, 1);
   Action chosen;
   add_render_commands(app, chosen, session);
+  // Declaring the other commands would take a twentieth of a small request to serve.
+  const bool renders = !arguments.empty() && (arguments[0] == "render" || arguments[0] == "grid");
   for (const auto add :
        {add_bench_command, add_compare_command, add_check_command, add_info_command, add_serve_command,
         add_merge_command, add_devices_command, add_schema_command, add_generate_command}) {
-    add(app, chosen);
+    if (!renders) add(app, chosen);
   }
   try {
     app.parse(words_to_parse(std::move(arguments)));

@@ -224,7 +224,7 @@ void Renderer::draw_layers(const Frame& frame, const LayerBuffers& wanted, const
   for (const Rect& rect : cut_into_tiles(size, tile_samples / 2)) {
     const Tile tile = make_tile(frame, rect, 1, Shader::layers, "layers");
     if (tile.rect.empty()) continue;
-    layers_pass(device_, frame, tile, layers_);
+    layers_pass(device_, frame, tile, wanted.ids, layers_);
     read_back_layers(device_.timeline, layers_, tile.rect, result);
   }
 }

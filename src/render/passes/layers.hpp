@@ -5,7 +5,7 @@
 
 namespace headlight {
 
-/// Draws the normal and the depth into attachment 0 of `target`, and the object's id into attachment 1.
-void layers_pass(RenderDevice& device, const Frame& frame, const Tile& tile, Target& target);
+/// Draws the normal and the depth into attachment 0 of `target`, and any ids into attachment 1.
+void layers_pass(RenderDevice& device, const Frame& frame, const Tile& tile, bool with_ids, Target& target);
 
 }  // namespace headlight
