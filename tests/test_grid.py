@@ -87,6 +87,14 @@ def test_translucent_cells_are_relit_from_one_set_of_fragments(headlight, monkey
     assert ["geometry" in passes(frame) for frame in frames] == [True, False, False, False]
 
 
+def test_cells_with_too_many_fragments_to_store_are_drawn_in_full(headlight):
+    scene = head_on(*[card(z, kd=1, opacity=0.1) for z in range(9)], size=1024, lighting_model="unlit")  # 9.4 M
+    frames = headlight.timings("render", headlight.write("s.json", scene), "--sweep", "kd=0.5,1", "-o", "{index}.png")
+    assert all("shade" in passes(frame) for frame in frames["frames"])
+    for name, kd in [("0000.png", 0.5), ("0001.png", 1)]:
+        assert largest_difference(headlight.image(name), 255 * kd * (1 - 0.9 ** 9)) <= 1
+
+
 def test_coincident_translucent_cards_mix_in_proportion_to_their_opacity(headlight):
     red, green = card(kd=[1, 0, 0], opacity=0.6), card(kd=[0, 1, 0], opacity=0.2)
     covered = 1 - 0.4 * 0.8

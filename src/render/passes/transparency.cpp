@@ -128,7 +128,7 @@ std::optional<int> TransparentPass::store(RenderDevice& device, const Frame& fra
   const auto rows_for = [](std::size_t fragments) {
     return static_cast<int>(fragments / fragments_a_row + 1);
   };
-  std::size_t fragments = std::min(2 * area_of(tile.samples()), most);  // a guess
+  std::size_t fragments = std::min(2 * area_of(tile.samples()), std::size_t{1} << 20);  // a guess
   for (std::size_t room = 0; fragments > room && fragments <= most;) {
     room = fragments;
     device.upload(frame.times, [&] {
