@@ -1,14 +1,20 @@
 #include "gl/program.hpp"
 
 #include <array>
+#include <atomic>
 #include <vector>
 
 #include "base/error.hpp"
 
 namespace headlight {
+namespace {
+
+std::atomic<std::size_t> programs_made = 0;
+
+}  // namespace
 
 Program::Program(const std::string& vertex_source, const std::string& fragment_source)
-    : name_(glCreateProgram()) {
+    : serial_(++programs_made), name_(glCreateProgram()) {
   std::array<char, 4096> log{};
   GLint good = GL_TRUE;
   for (const auto& [stage, source] :

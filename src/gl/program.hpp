@@ -1,7 +1,6 @@
 // A linked shader program, and its uniforms by name.
 #pragma once
 
-#include <atomic>
 #include <span>
 #include <string>
 #include <unordered_map>
@@ -52,8 +51,7 @@ class Program {
  private:
   GLint location(const char* uniform);
 
-  static inline std::atomic<std::size_t> made_ = 0;
-  std::size_t serial_ = ++made_;
+  std::size_t serial_;
   GLuint name_;
   GlBuffer table_rows_;
   GlTexture table_;

@@ -93,7 +93,7 @@ Tile casters_for(RenderDevice& device, const Frame& frame, const ShadowView& vie
     View from_light;
     from_light.camera_to_world = glm::inverse(view.world_to_light);
     from_light.orthographic = view.kind == ShadowKind::parallel;
-    from_light.principal = glm::dvec2(view.side / 2);
+    from_light.principal = glm::dvec2(view.side / 2.0);
     from_light.focal = view.zoom * from_light.principal;
     from_light.near = clearance;
     device.timeline.time_pass("shadow", frame.times, [&] {

@@ -47,8 +47,7 @@ class Relighter {
   TransparentPass& transparent_pass_;
   Target gbuffer_;
   Target pictures_;
-  std::size_t clean_backgrounds_ =
-      0;  // how many of pictures_ hold the background, with nothing blended over it
+  std::size_t clean_backgrounds_ = 0;  // of pictures_, with nothing blended over them
   Target fragment_gbuffer_;
   Target fragment_colors_;
   int fragment_rows_ = 0;              // 0 if nothing is translucent
