@@ -1,10 +1,17 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(headlight VERSION 0.2.0 DESCRIPTION "Headless batch renderer for meshes and lighting studies" LANGUAGES C CXX)
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "headlight needs GCC 16, and ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}. "
+    "Remove ${PROJECT_BINARY_DIR} and run scripts/build.sh.")
+endif()
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_C_STANDARD 23)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
@@ -20,10 +27,9 @@ include(cmake/embed.cmake)
 # inlines, and no floating-point traps, so that loops with comparisons vectorise.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -ffp-contract=off -fno-math-errno -fno-trapping-math)
 
-if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  # GCC bug 105329: a false alarm on "text" + std::string.
-  add_compile_options(-Wno-restrict)
-endif()
+# Debian's libstdc++ is older than the compiler's, so the programs hold their own. It is kept hidden from the
+# libraries that they load, which use Debian's. Clang's sanitizers need the shared one.
+add_link_options("$<$<CXX_COMPILER_ID:GNU>:-static-libstdc++;LINKER:--exclude-libs,libstdc++.a>")
 
 include_directories(src)
 add_compile_definitions(HEADLIGHT_VERSION="${PROJECT_VERSION}")
@@ -31,8 +37,8 @@ add_compile_definitions(HEADLIGHT_VERSION="${PROJECT_VERSION}")
 file(GLOB_RECURSE built_in CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} shaders/* configs/preview*.json
   configs/showcase.json configs/drawing.json configs/dataset.json)
 set(studio_atlas ${PROJECT_BINARY_DIR}/studio.atlas)
-embed_files(embedded.cpp ${built_in} src/report/report.html font=${HEADLIGHT_FONT} studio=${studio_atlas})
-set_source_files_properties(${PROJECT_BINARY_DIR}/embedded.cpp PROPERTIES OBJECT_DEPENDS ${studio_atlas})
+embed_files(embedded_files.c ${built_in} src/report/report.html font=${HEADLIGHT_FONT} studio=${studio_atlas})
+add_library(embedded_objects OBJECT ${PROJECT_BINARY_DIR}/embedded_files.c ${studio_atlas})
 
 # What it takes to prefilter the studio, which the build does once. The program has the same objects.
 set(studio_sources base/threads image/image image/mipmap render/environment/prefilter render/environment/studio)
@@ -53,7 +59,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/src/cli/|/bake_studio.cpp$")
 list(REMOVE_ITEM sources ${studio_sources} ${unhurried})
 add_library(headlight_core STATIC ${sources} $<TARGET_OBJECTS:studio_objects> $<TARGET_OBJECTS:unhurried_objects>
-  ${PROJECT_BINARY_DIR}/embedded.cpp)
+  $<TARGET_OBJECTS:embedded_objects>)
 target_link_libraries(headlight_core PUBLIC headlight_dependencies)
 
 # A damaged image can make stb overflow an int, or index past the end of a palette that it keeps on the stack.
@@ -82,6 +88,16 @@ foreach(source ${unhurried} ${sources} ${commands})
   string(REPLACE / _ folder ${folder})
   set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
 endforeach()
+
+# GCC takes seconds to read these, so it does that once for each level of optimisation.
+if(HEADLIGHT_UNITY)
+  foreach(target unhurried_objects headlight_core)
+    target_precompile_headers(${target} PRIVATE <algorithm> <chrono> <filesystem> <functional> <map> <memory> <mutex>
+      <set> <thread> <unordered_map> <fmt/format.h> <glm/glm.hpp> <glm/gtc/matrix_transform.hpp>)
+  endforeach()
+  target_precompile_headers(headlight REUSE_FROM unhurried_objects)
+  set_source_files_properties(src/image/stb_decoder.cpp src/mesh/decoders/draco.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+endif()
 
 # The benchmark's baseline, with the compiler's own defaults.
 add_executable(plain EXCLUDE_FROM_ALL scripts/benchmark/plain.cpp)

@@ -1,9 +1,13 @@
 ARG BASE=debian:13-slim
+ARG MICROMAMBA=mambaorg/micromamba:2
+
+FROM ${MICROMAMBA} AS micromamba
 
 FROM ${BASE} AS build
 WORKDIR /source
-COPY scripts/packages.txt scripts/install-packages.sh scripts/
-RUN scripts/install-packages.sh driver build embedded test package
+COPY --from=micromamba /bin/micromamba /usr/local/bin/
+COPY scripts/packages.txt scripts/install-packages.sh scripts/toolchain.sh scripts/
+RUN scripts/install-packages.sh driver build embedded test package && bash -e scripts/toolchain.sh
 COPY . .
 RUN scripts/test.sh && scripts/package.sh
 

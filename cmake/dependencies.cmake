@@ -4,7 +4,7 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(FastFloat REQUIRED)
-find_package(fmt REQUIRED)
+find_package(fmt REQUIRED)  # std::format takes seconds more to compile in each unit, and prints 100000.0 as 1e+05
 find_package(glm REQUIRED)
 find_package(nlohmann_json REQUIRED)
 pkg_check_modules(system REQUIRED IMPORTED_TARGET egl expat libisal libzip)

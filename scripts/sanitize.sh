@@ -3,6 +3,7 @@
 # It leaves out the tests of memory and time, which would measure the sanitizer.
 set -euo pipefail
 cd "$(dirname "$0")/.."
+source scripts/toolchain.sh
 kind=${1:?give address or thread}
 
 scripts/install-packages.sh test

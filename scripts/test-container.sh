@@ -1,13 +1,13 @@
 #!/usr/bin/env bash
 # Builds the image, which runs the tests, and then makes the grid in it as a stranger would: an unknown uid, no
 # HOME, a read-only root and no network. Uses Docker or Podman if one works, and else buildah, which needs root.
-# BASE names another base image.
+# BASE names another base image, and MICROMAMBA another image that has /bin/micromamba.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 chmod 777 "$work"
-base=(--build-arg "BASE=${BASE:-debian:13-slim}")
+base=(${BASE:+--build-arg "BASE=$BASE"} ${MICROMAMBA:+--build-arg "MICROMAMBA=$MICROMAMBA"})
 # shellcheck disable=SC2016 # a Dockerfile's own variable
 printf 'FROM headlight\nRUN headlight grid --size 32 -o /tmp/grid.png && grep -q libstb-dev /usr/share/doc/headlight/copyright\n' >"$work/Dockerfile"
 

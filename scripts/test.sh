@@ -2,6 +2,7 @@
 # Installs what is missing, builds, and runs the tests. Arguments go to pytest.
 set -euo pipefail
 cd "$(dirname "$0")/.."
+source scripts/toolchain.sh
 
 scripts/install-packages.sh test
 scripts/build.sh

@@ -114,7 +114,7 @@ def main() -> None:
     if not (options.meshes / "assets").exists():
         assets.write_all(options.meshes)
     if not (BUILD / "plain").exists():
-        subprocess.run(["cmake", "--build", BUILD, "--target", "plain"], check=True, stdout=sys.stderr)
+        subprocess.run(["ninja", "-C", BUILD, "plain"], check=True, stdout=sys.stderr)
     peers = {"plain": [str(BUILD / "plain")],
              **({"VTK": [options.vtk, str(HERE / "with_vtk.py")]} if options.vtk else {})}
     names = ["headlight", *peers]

@@ -22,7 +22,8 @@ std::vector<PlacedMesh> joint_outline(const std::vector<PlacedMesh>& meshes) {
   glm::dmat4 to_world(1);
   to_world[3] = glm::dvec4(origin, 1);
   const std::shared_ptr<const Mesh> outline = outline_of(outermost(points), to_world);
-  return outline ? std::vector<PlacedMesh>{{outline, outline->to_file}} : std::vector<PlacedMesh>();
+  if (!outline) return {};
+  return {{outline, outline->to_file}};
 }
 
 std::vector<PlacedMesh> outline_of_input(const Input& input, AssetLoader& loader) {
@@ -55,8 +56,7 @@ Plan make_framed_plan(Request request) {
   parallel_for(by_input.size(),
                [&](std::size_t i) { by_input[i] = outline_of_input(plan.inputs[i], loader); });
   std::vector<PlacedMesh> all;
-  for (const std::vector<PlacedMesh>& outlines : by_input)
-    all.insert(all.end(), outlines.begin(), outlines.end());
+  for (const std::vector<PlacedMesh>& outlines : by_input) all.append_range(outlines);
   plan.all_outlines = joint_outline(all);
   plan.round_all = bounding_sphere(all);
   return plan;
