@@ -35,7 +35,7 @@ int available_cpus() {
     if (fields.size() < 3) continue;
     const auto controllers = split(fields[1], ',');
     const bool unified = fields[1].empty();
-    if (!unified && std::find(controllers.begin(), controllers.end(), "cpu") == controllers.end()) continue;
+    if (!unified && !std::ranges::contains(controllers, "cpu")) continue;
     std::filesystem::path folder = unified ? "/sys/fs/cgroup" : "/sys/fs/cgroup/cpu";
     for (const std::string_view name : split(fields[2], '/')) {  // every ancestor's quota applies too
       folder /= name;

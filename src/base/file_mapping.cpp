@@ -36,7 +36,7 @@ void on_bus_error(int signal, siginfo_t* info, void* /*context*/) {
 }
 
 int install_handler() {
-  struct sigaction action {};
+  struct sigaction action{};
   action.sa_sigaction = on_bus_error;
   action.sa_flags = SA_SIGINFO;
   return sigaction(SIGBUS, &action, nullptr);

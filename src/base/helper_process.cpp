@@ -70,8 +70,7 @@ std::vector<char*> helper_environment() {
   std::vector<char*> kept;
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string_view text = *entry;
-    if (text.starts_with("LD_") || text.find("SAN_OPTIONS=") != std::string_view::npos)
-      kept.push_back(*entry);
+    if (text.starts_with("LD_") || text.contains("SAN_OPTIONS=")) kept.push_back(*entry);
   }
   kept.push_back(nullptr);
   return kept;

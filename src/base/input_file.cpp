@@ -31,7 +31,7 @@ class Descriptor {
 
   /// The size and the time of the last write, which together change whenever the contents do.
   [[nodiscard]] std::tuple<off_t, time_t, long> version() const {
-    struct stat info {};
+    struct stat info{};
     fstat(number_, &info);
     return {info.st_size, info.st_mtim.tv_sec, info.st_mtim.tv_nsec};
   }
@@ -71,7 +71,7 @@ std::string read_file(const std::string& path) {
 }
 
 void use_regular_file(const std::string& path, const std::function<void(std::string_view)>& use) {
-  struct stat info {};
+  struct stat info{};
   if (stat(path.c_str(), &info) != 0) throw unreadable(path, errno);
   if (!S_ISREG(info.st_mode)) throw bad_input("cannot read {}: it is not a regular file", path);
   // Without O_NONBLOCK, a FIFO that has just taken the file's place would hang the run.
@@ -105,7 +105,7 @@ void require_readable(const std::string& path) {
 }
 
 std::optional<FileIdentity> identify_file(const std::string& path) {
-  struct stat info {};
+  struct stat info{};
   if (stat(path.c_str(), &info) != 0 || !S_ISREG(info.st_mode)) return std::nullopt;
   return FileIdentity{info.st_dev, info.st_ino};
 }

@@ -36,7 +36,7 @@ int standard_stream(const std::string& path) {
 }  // namespace
 
 OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
-  struct stat info {};
+  struct stat info{};
   if (const int stream = standard_stream(path_); stream >= 0) {
     descriptor_ = dup(stream);
   } else if (stat(path_.c_str(), &info) == 0 && !S_ISREG(info.st_mode)) {
@@ -98,7 +98,7 @@ std::vector<std::string> take_committed_files() {
   const std::scoped_lock lock(committed_mutex);
   std::vector<std::string> paths =
       std::exchange(committed, std::vector<std::string>()).value_or(std::vector<std::string>());
-  std::sort(paths.begin(), paths.end());
+  std::ranges::sort(paths);
   return paths;
 }
 
@@ -113,7 +113,7 @@ void OutputFile::fail(int code) const {
 bool is_standard_stream(const std::string& path) { return standard_stream(path) >= 0; }
 
 std::string as_if_folders_existed(const std::string& path) {
-  if (path.find("..") == std::string::npos) return path;
+  if (!path.contains("..")) return path;
   fs::path folder;
   std::error_code ignored;
   for (const fs::path& step : fs::absolute(path).parent_path())

@@ -19,7 +19,7 @@ char lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + '
 /// Levenshtein distance, one row at a time.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
+  std::ranges::iota(row, 0);
   for (const char letter : a) {
     std::size_t diagonal = row[0]++;
     for (std::size_t j = 1; j < row.size(); ++j) {
@@ -35,7 +35,7 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 std::string lower_case(std::string_view text) {
   std::string result(text);
-  std::transform(result.begin(), result.end(), result.begin(), lower);
+  std::ranges::transform(result, result.begin(), lower);
   return result;
 }
 
@@ -102,8 +102,7 @@ std::string suggestion(std::string_view word, const std::vector<std::string>& va
 std::string excerpt(std::string_view text) {
   constexpr std::size_t longest = 60;
   std::string result(text.substr(0, longest));
-  std::replace_if(
-      result.begin(), result.end(), [](unsigned char c) { return c < ' ' || c == 127; }, '?');
+  std::ranges::replace_if(result, [](unsigned char c) { return c < ' ' || c == 127; }, '?');
   return fmt::format("\"{}{}\"", result, text.size() > longest ? "..." : "");
 }
 
@@ -143,10 +142,9 @@ std::string inert(std::string_view text) {
     const bool is_utf8 = utf8::find_invalid(next, next + std::min<std::size_t>(rest.size(), 4)) != next;
     const char32_t character = is_utf8 ? utf8::unchecked::next(next) : static_cast<unsigned char>(*next++);
     // GitHub takes "::" as a command after nothing but blanks. It and Azure take "##[" and "##vso[" anywhere.
-    const bool is_command = rest.starts_with("##[") || rest.starts_with("##vso[") ||
-                            (rest.starts_with("::") && std::none_of(result.begin(), result.end(), [](char c) {
-                               return c > ' ' && c < 0x7F;
-                             }));
+    const bool is_command =
+        rest.starts_with("##[") || rest.starts_with("##vso[") ||
+        (rest.starts_with("::") && std::ranges::none_of(result, [](char c) { return c > ' ' && c < 0x7F; }));
     if (is_control(character) || is_command) {
       result += fmt::format(fmt::runtime(character < 0x100 ? "\\x{:02x}" : "\\u{:04x}"),
                             static_cast<unsigned>(character));

@@ -29,9 +29,8 @@ Error unknown_word(const CLI::App& app) {
   const std::vector<std::string> left = app.remaining(true);
   const std::string word = left.empty() ? "" : left[0].substr(0, left[0].find('='));
   std::vector<std::string> valid;
-  for (const OptionInfo& option : command.options)
-    valid.insert(valid.end(), option.names.begin(), option.names.end());
-  if (word.starts_with("--") && std::find(valid.begin(), valid.end(), "--set") != valid.end()) {
+  for (const OptionInfo& option : command.options) valid.append_range(option.names);
+  if (word.starts_with("--") && std::ranges::contains(valid, "--set")) {
     if (const auto key = key_for_word(replaced(word.substr(2), "-", "_")))
       return bad_input("unknown option {}; that is a key of the scene, so give -D {}=VALUE", excerpt(word),
                        *key);
@@ -42,8 +41,7 @@ Error unknown_word(const CLI::App& app) {
     return bad_input("start with the command, {}, and not with {}", command.name, excerpt(word));
   if (!given.empty())
     return bad_input("{} takes no further argument, but got {}", command.name, excerpt(word));
-  if (word.find('.') != std::string::npos)
-    return bad_input("give a command first, as in \"headlight render {}\"", word);
+  if (word.contains('.')) return bad_input("give a command first, as in \"headlight render {}\"", word);
   valid.clear();
   for (const CommandInfo& each : command.commands) valid.push_back(each.name);
   return bad_input("unknown command {}; {}", excerpt(word), suggestion(word, valid));
@@ -56,7 +54,7 @@ std::vector<std::string> words_to_parse(std::vector<std::string> words) {
     words.erase(words.begin());
     words.emplace_back("--help");
   }
-  auto file = std::find(words.begin(), words.end(), "--");
+  auto file = std::ranges::find(words, "--");
   if (file != words.end()) file = words.erase(file);
   for (; file != words.end(); ++file) {
     if (file->starts_with('-') && *file != "-") file->insert(0, "./");

@@ -70,7 +70,7 @@ Report compare_images_of(const std::vector<FilePair>& pairs, const ReferenceOpti
       statuses[i] = error.status();
     }
   });
-  status = *std::max_element(statuses.begin(), statuses.end());
+  status = *std::ranges::max_element(statuses);
   return report;
 }
 

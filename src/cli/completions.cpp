@@ -10,13 +10,13 @@ namespace {
 
 /// "y|z" gives "y z". Empty if the value is not a choice of words.
 std::string choices_of(const OptionInfo& option) {
-  if (option.value.find('|') == std::string::npos) return "";
+  if (!option.value.contains('|')) return "";
   return replaced(replaced(option.value, "|N", ""), "|", " ");
 }
 
 bool takes_input(const CommandInfo& command) {
-  return std::any_of(command.options.begin(), command.options.end(),
-                     [](const OptionInfo& option) { return option.value.starts_with("INPUT"); });
+  return std::ranges::any_of(command.options,
+                             [](const OptionInfo& option) { return option.value.starts_with("INPUT"); });
 }
 
 std::string shapes() { return joined(word_list<Shape>(), " "); }

@@ -138,7 +138,7 @@ void Console::list_failures(const Plan& plan, const RunResult& result) {
       std::string& error = errors[i];
       if (const std::size_t count = frames_by_error[error]; count > 1)
         error += fmt::format(" ({} frames)", count);
-      if (error.find(first_inputs[i]) == std::string::npos) error.insert(0, first_inputs[i] + ": ");
+      if (!error.contains(first_inputs[i])) error.insert(0, first_inputs[i] + ": ");
     }
     print_list(fmt::format("error: {} of {} failed", result.count(Status::failed),
                            counted(result.frames.size(), "frame")),

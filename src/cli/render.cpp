@@ -27,8 +27,7 @@ void summarise(Console& console, const Plan& plan, const RunResult& result) {
       written.push_back(planned.output.path);
   }
   const auto compared = [&](const auto& holds) {
-    return std::count_if(result.comparisons.begin(), result.comparisons.end(),
-                         [&](const auto& entry) { return holds(entry.second); });
+    return std::ranges::count_if(result.comparisons, [&](const auto& entry) { return holds(entry.second); });
   };
   std::vector<std::string> parts;
   const auto add = [&](std::size_t count, std::string_view what) {

@@ -40,8 +40,8 @@ class StrictnessCheck final : public nlohmann::json_sax<Json> {
   bool parse_error(std::size_t /*byte*/, const std::string& /*token*/,
                    const Json::exception& error) override {
     const std::string_view text = error.what();  // "[json.exception.parse_error.101] parse error at line ..."
-    const bool early_end = text.find("unexpected '}'; expected string") != std::string_view::npos ||
-                           text.find("unexpected ']'; expected '['") != std::string_view::npos;
+    const bool early_end =
+        text.contains("unexpected '}'; expected string") || text.contains("unexpected ']'; expected '['");
     throw bad_input("{}: {}{}", file_, text.substr(text.find("] ") + 2, 300),
                     early_end ? " (JSON allows no comma after the last item)" : "");
   }

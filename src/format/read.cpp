@@ -65,7 +65,7 @@ void read_with_ancestors(Document& document, const SceneSource& source) {
 /// camera's angles and zoom go back to their defaults, unless the user has changed them too.
 void make_way_for_own_eye(Document& document) {
   if (!document.built_in_camera) return;
-  for (double Camera::*member : {&Camera::azimuth, &Camera::elevation, &Camera::fov, &Camera::zoom}) {
+  for (double Camera::* member : {&Camera::azimuth, &Camera::elevation, &Camera::fov, &Camera::zoom}) {
     if (document.camera.*member == *document.built_in_camera.*member)
       document.camera.*member = Camera().*member;
   }
@@ -76,7 +76,7 @@ void make_way_for_own_eye(Document& document) {
 
 SceneSource scene_named(const std::string& name, const std::string& path) {
   const std::vector<std::string> names = word_list<BuiltInScene>();
-  const auto found = std::find(names.begin(), names.end(), name);
+  const auto found = std::ranges::find(names, name);
   if (found == names.end() || identify_file(path)) return FilePath{path};
   return static_cast<BuiltInScene>(found - names.begin());
 }

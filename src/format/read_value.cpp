@@ -177,7 +177,7 @@ void read_value(const Json& json, Settings& value, const Place& place) {
 std::size_t read_word(const Json& json, const std::vector<std::string>& words, const Place& place) {
   if (!json.is_string()) place.expected("one of " + joined(words, ", "), json);
   const auto& word = json.get_ref<const std::string&>();
-  const auto found = std::find(words.begin(), words.end(), word);
+  const auto found = std::ranges::find(words, word);
   if (found == words.end())
     place.fail(fmt::format("unknown value {}; {}", excerpt(word), suggestion(word, words)));
   return static_cast<std::size_t>(found - words.begin());

@@ -54,7 +54,7 @@ void read_value(const Json& json, glm::vec<N, T>& value, const Place& place) {
 }
 
 template <class Enum>
-requires std::is_enum_v<Enum>
+  requires std::is_enum_v<Enum>
 void read_value(const Json& json, Enum& value, const Place& place) {
   value = static_cast<Enum>(read_word(json, word_list<Enum>(), place));
 }

@@ -171,8 +171,7 @@ struct Assignment {
   if (const auto key = key_for_word(word))
     top.at(word).fail(fmt::format("unknown key; did you mean \"{}\"?", *key));
   std::vector<std::string> keys = keys_of<Scene>();
-  for (const auto& more : {keys_of<Material>(), keys_of<Object>()})
-    keys.insert(keys.end(), more.begin(), more.end());
+  for (const auto& more : {keys_of<Material>(), keys_of<Object>()}) keys.append_range(more);
   top.at(word).fail("unknown key; " + suggestion(word, keys));
 }
 

@@ -34,7 +34,7 @@ class FrameReader {
   /// As a scene has them, for an image of `wanted` size.
   [[nodiscard]] glm::dvec4 intrinsics(glm::dvec2 wanted) const {
     if (const Json model = find("camera_model");
-        model.is_string() && model != "OPENCV" && json_text(model).find("PINHOLE") == std::string::npos)
+        model.is_string() && model != "OPENCV" && !json_text(model).contains("PINHOLE"))
       place_.fail(fmt::format("its camera_model {} is not a pinhole camera", json_text(model)));
     const glm::dvec2 own = size().value_or(wanted);
     const auto focal = [&](const char* in_pixels, const char* as_angle, double side) {
@@ -143,8 +143,7 @@ std::string transforms_text(const std::string& path, const std::vector<TakenView
   // nerfstudio takes a value of the top level for every frame, so only those that all share go there.
   Json top = {{"generator", "headlight"}, {"camera_model", "OPENCV"}};
   for (const char* key : {"camera_angle_x", "fl_x", "fl_y", "cx", "cy", "w", "h", "fit"}) {
-    if (std::any_of(frames.begin(), frames.end(),
-                    [&](const Json& frame) { return frame[key] != frames[0][key]; }))
+    if (std::ranges::any_of(frames, [&](const Json& frame) { return frame[key] != frames[0][key]; }))
       continue;
     top[key] = frames[0][key];
     for (Json& frame : frames) frame.erase(key);

@@ -31,7 +31,7 @@ void make_absolute(Json& json, const std::string& folder, const std::vector<std:
     for (Json& item : json) make_absolute(item, folder, files);
   } else if (json.is_string()) {
     const std::string path = fs::path(folder) / json.get<std::string>();
-    if (std::find(files.begin(), files.end(), path) != files.end()) json = fs::absolute(path).string();
+    if (std::ranges::contains(files, path)) json = fs::absolute(path).string();
   }
 }
 

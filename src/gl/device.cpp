@@ -45,7 +45,7 @@ Candidate describe(EGLDeviceEXT device) {
     return std::string(value != nullptr ? value : "");
   };
   const auto has = [extensions = text(EGL_EXTENSIONS)](const char* name) {
-    return extensions.find(name) != std::string::npos;
+    return extensions.contains(name);
   };
   Candidate candidate{"GPU", EGL_PLATFORM_DEVICE_EXT, device};
   if (has("EGL_MESA_device_software")) {
@@ -92,7 +92,7 @@ std::vector<void*> other_software_displays(const std::vector<Candidate>& candida
   for (const Candidate& candidate : candidates) {
     if (!candidate.software && candidate.platform != EGL_PLATFORM_SURFACELESS_MESA) continue;
     for (void* display : {display_of(candidate), display_of(candidate, &empty_list)}) {
-      if (std::find(displays.begin(), displays.end(), display) == displays.end()) displays.push_back(display);
+      if (!std::ranges::contains(displays, display)) displays.push_back(display);
     }
   }
   return {displays.begin() + 2, displays.end()};
@@ -106,7 +106,7 @@ OpenDevice open(const Candidate& candidate) {
   glGetIntegerv(GL_MINOR_VERSION, &minor);
   const std::string renderer = current_renderer();
   opened.info = {renderer, fmt::format("{}.{}", major, minor),
-                 candidate.software || renderer.find("llvmpipe") != std::string::npos};
+                 candidate.software || renderer.contains("llvmpipe")};
   return opened;
 }
 

@@ -32,8 +32,8 @@ constexpr std::array<ImageReader, 3> readers{
      {is_tiff, tiff_size, decode_tiff}}};
 
 const ImageReader* reader_for(std::string_view bytes) {
-  const auto* found = std::find_if(readers.begin(), readers.end(),
-                                   [&](const ImageReader& each) { return each.matches(bytes); });
+  const auto* found =
+      std::ranges::find_if(readers, [&](const ImageReader& each) { return each.matches(bytes); });
   return found != readers.end() ? found : nullptr;
 }
 
@@ -86,8 +86,7 @@ ImageFile decode_image(std::string_view bytes, const std::string& path) {
   if (is_tiff(bytes)) return {decode_tiff(bytes, path), {}};
   const StbDecoder decoder(bytes, path);
   // Only a PNG's own header proves that there is no alpha: a tRNS chunk can add it.
-  const bool opaque = decoder.channels() % 2 == 1 &&
-                      bytes.substr(0, bytes.find("IDAT")).find("tRNS") == std::string_view::npos;
+  const bool opaque = decoder.channels() % 2 == 1 && !bytes.substr(0, bytes.find("IDAT")).contains("tRNS");
   ImageFile result;
   result.image =
       bytes.starts_with("GIF") ? decoder.animation(result.durations) : decoder.image(opaque ? 3 : 4);

@@ -81,7 +81,7 @@ NpyArray decode_npy(std::string_view bytes, const std::string& name) {
 }
 
 bool has_own_npy_header(std::string_view start) {
-  return start.starts_with(magic) && start.substr(0, 128).find(own_ending) != std::string_view::npos;
+  return start.starts_with(magic) && start.substr(0, 128).contains(own_ending);
 }
 
 }  // namespace headlight

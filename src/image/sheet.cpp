@@ -144,11 +144,10 @@ class Typesetter {
     const SheetAxis& axis = design_.columns;
     std::string prefix = axis.name + " = ";
     const auto names_axis = [&](const std::string& text) { return has_word(text, axis.name); };
-    if (axis.name.empty() || names_axis(design_.title) ||
-        std::all_of(axis.labels.begin(), axis.labels.end(), names_axis))
+    if (axis.name.empty() || names_axis(design_.title) || std::ranges::all_of(axis.labels, names_axis))
       prefix.clear();
     const auto too_long = [&](const std::string& label) { return width_of(prefix + label) > cell_room(); };
-    if (!prefix.empty() && std::any_of(axis.labels.begin(), axis.labels.end(), too_long)) {
+    if (!prefix.empty() && std::ranges::any_of(axis.labels, too_long)) {
       prefix.clear();
       add_line(axis.name, 1.1F, strong_ink, 0.7F);
       layout_.first.y = static_cast<int>(std::round(y_));

@@ -51,8 +51,8 @@ std::vector<int> shortened(std::vector<int> glyphs, float ems) {
   // Under a tiny cell the room can be negative. A text of no width still has no middle to lose.
   if (pen.back() <= std::max(ems, 0.0F) * 1.001F) return glyphs;
   const float half = std::max(ems - 1, 0.0F) / 2;
-  const auto head = std::upper_bound(pen.begin(), pen.end(), half) - pen.begin() - 1;
-  const auto tail = std::lower_bound(pen.begin(), pen.end(), pen.back() - half) - pen.begin();
+  const auto head = std::ranges::upper_bound(pen, half) - pen.begin() - 1;
+  const auto tail = std::ranges::lower_bound(pen, pen.back() - half) - pen.begin();
   glyphs.insert(glyphs.erase(glyphs.begin() + head, glyphs.begin() + tail),
                 stbtt_FindGlyphIndex(&font(), 0x2026));
   return glyphs;
@@ -70,7 +70,7 @@ void blend(Image& image, glm::ivec2 at, Rgba color, float coverage) {
 /// Arabic presentation forms, join or reorder their letters.
 bool needs_shaping(std::string_view text, const std::string& font_file) {
   const std::u32string characters = code_points(text);
-  return !font_file.empty() || std::any_of(characters.begin(), characters.end(), [](char32_t c) {
+  return !font_file.empty() || std::ranges::any_of(characters, [](char32_t c) {
     return (c >= 0x300 && c < 0x370) || (c >= 0x590 && c < 0x1D00) || (c >= 0xFB1D && c < 0xFF00) ||
            (c > '~' && stbtt_FindGlyphIndex(&font(), static_cast<int>(c)) == 0);
   });

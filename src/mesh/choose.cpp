@@ -15,7 +15,7 @@ std::string text_of(const NameOrIndex& wanted) {
 std::size_t choose_among(const std::vector<std::string>& names, const NameOrIndex& wanted,
                          std::string_view kind, const std::string& file) {
   const std::string text = text_of(wanted);
-  const std::size_t by_name = std::find(names.begin(), names.end(), text) - names.begin();
+  const std::size_t by_name = std::ranges::find(names, text) - names.begin();
   std::size_t by_index = 0;
   while (by_index < names.size() && std::to_string(by_index) != text) ++by_index;
   const bool index_first = std::holds_alternative<int>(wanted);

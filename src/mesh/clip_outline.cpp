@@ -16,10 +16,9 @@ namespace {
 std::vector<double> sample_times(const Clip& clip) {
   constexpr std::size_t steps = 32;
   std::vector<double> times;
-  for (const Channel& channel : clip.channels)
-    times.insert(times.end(), channel.times.begin(), channel.times.end());
-  std::sort(times.begin(), times.end());
-  times.erase(std::unique(times.begin(), times.end()), times.end());
+  for (const Channel& channel : clip.channels) times.append_range(channel.times);
+  std::ranges::sort(times);
+  times.erase(std::ranges::unique(times).begin(), times.end());
   if (times.size() > steps) times.clear();
   for (std::size_t step = 0; step <= steps; ++step)
     times.push_back(clip.seconds * static_cast<double>(step) / steps);
@@ -50,7 +49,7 @@ std::shared_ptr<const Mesh> clip_outline(const PosableAsset& asset, const Clip& 
     poses[i] = are_finite(poses[i]) ? outermost(poses[i]) : Points();
   });
   Points all;
-  for (const Points& pose : poses) all.insert(all.end(), pose.begin(), pose.end());
+  for (const Points& pose : poses) all.append_range(pose);
   return outline_of(std::move(all), raw.to_standard);
 }
 

@@ -18,7 +18,7 @@ fs::path resolved(const fs::path& path) {
 
 /// The name in `folder` that `path` is or lies below; empty if it is elsewhere.
 std::string first_step_below(const fs::path& folder, const fs::path& path) {
-  const auto [in_folder, in_path] = std::mismatch(folder.begin(), folder.end(), path.begin(), path.end());
+  const auto [in_folder, in_path] = std::ranges::mismatch(folder, path);
   return !folder.empty() && in_folder == folder.end() && in_path != path.end() ? in_path->string() : "";
 }
 
@@ -39,8 +39,8 @@ Companions::Companions(const std::string& mesh_path, std::vector<fs::path> allow
 bool Companions::is_within_reach(const fs::path& real) const {
   const std::string sibling = lower_case(first_step_below(own_folder_.parent_path(), real.parent_path()));
   return sibling == "textures" || sibling == "materials" ||
-         std::any_of(allowed_.begin(), allowed_.end(),
-                     [&](const fs::path& folder) { return !first_step_below(folder, real).empty(); });
+         std::ranges::any_of(allowed_,
+                             [&](const fs::path& folder) { return !first_step_below(folder, real).empty(); });
 }
 
 std::optional<fs::path> Companions::entry_in_any_case(const fs::path& folder, std::string_view name) {
@@ -73,7 +73,7 @@ bool Companions::finds_again(const Lookups& earlier) {
 Companions::Found Companions::search(const std::string& owner, std::string_view name) {
   if (name.size() > 1 && name.front() == '"' && name.back() == '"') name = name.substr(1, name.size() - 2);
   std::string typed(name.substr(0, name.find('\0')));
-  std::replace(typed.begin(), typed.end(), '\\', '/');
+  std::ranges::replace(typed, '\\', '/');
   const std::vector<std::string_view> steps = split(typed, '/');
 
   // The reason never tells whether a file out of reach exists.
@@ -110,7 +110,7 @@ Companions::Found Companions::search(const std::string& owner, std::string_view 
   const std::string shown = valid_utf8(name.substr(0, 300));
   if (valid_utf8(name) != name && reason == "is missing")
     reason = "is missing, and its name is not UTF-8; save the file that names it as UTF-8";
-  if (typed.find("://") != std::string::npos) reason = "is no file, and nothing is fetched from a network";
+  if (typed.contains("://")) reason = "is no file, and nothing is fetched from a network";
   return {"", fmt::format("\"{}\" {}", shown, reason)};
 }
 

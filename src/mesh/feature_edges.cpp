@@ -17,7 +17,7 @@ void for_each_use(const Mesh& mesh, const std::vector<Index>& sites, const Visit
   for (std::size_t first = 0; first < mesh.indices.size(); first += 3) {
     std::array<Index, 3> corners{mesh.indices[first], mesh.indices[first + 1], mesh.indices[first + 2]};
     for (Index& corner : corners) corner = sites.empty() ? corner : sites[corner];
-    std::sort(corners.begin(), corners.end());
+    std::ranges::sort(corners);
     const auto [a, b, c] = corners;
     if (a == b || b == c) continue;
     visit(a, Use(b, c));

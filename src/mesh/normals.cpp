@@ -64,7 +64,7 @@ class Fan {
       return smoothing_.roles.empty() || smoothing_.roles[wedge.face] == FaceRole::single;
     };
     order_.resize(wedges.size());
-    std::iota(order_.begin(), order_.end(), 0);
+    std::ranges::iota(order_, 0);
     for (std::size_t done = 0, reached = 1; done < order_.size(); reached = std::max(reached, ++done + 1)) {
       if (!is_single(wedges[order_[done]])) continue;
       const auto [before, after] = neighbours(wedges[order_[done]]);
@@ -173,7 +173,7 @@ Index copy_vertex(Vertices& vertices, Index vertex) {
 
 bool clean_normals(std::vector<glm::vec3>& normals) {
   for (glm::vec3& normal : normals) normal = unit_or_zero(normal);
-  return !normals.empty() && std::find(normals.begin(), normals.end(), glm::vec3(0)) == normals.end();
+  return !normals.empty() && !std::ranges::contains(normals, glm::vec3(0));
 }
 
 void rewind_against_normals(Faces& faces, const Vertices& vertices) {
@@ -186,7 +186,7 @@ void rewind_against_normals(Faces& faces, const Vertices& vertices) {
       const auto behind = [&](Index vertex) {
         return glm::dot(unit_or_zero(area), vertices.normals[vertex]) < -0.25F;
       };
-      if (std::all_of(corners.begin(), corners.end(), behind)) std::reverse(corners.begin(), corners.end());
+      if (std::ranges::all_of(corners, behind)) std::ranges::reverse(corners);
     }
   });
 }

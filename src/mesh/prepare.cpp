@@ -53,9 +53,8 @@ std::vector<Index> weld(RawMesh& raw) {
 /// Some writers leave alpha at 0 throughout, and nobody means a mesh to be invisible.
 void settle_alpha(RawMesh& raw, Mesh& mesh) {
   std::vector<glm::vec4>& colors = raw.vertices.colors;
-  const bool unused =
-      !raw.taken_as_written &&
-      std::all_of(colors.begin(), colors.end(), [](const glm::vec4& color) { return color.a == 0; });
+  const bool unused = !raw.taken_as_written &&
+                      std::ranges::all_of(colors, [](const glm::vec4& color) { return color.a == 0; });
   for (glm::vec4& color : colors) {
     if (unused) color.a = 1;
     mesh.colors_translucent = mesh.colors_translucent || color.a < 1;
@@ -127,7 +126,7 @@ std::vector<FaceRole> complete_surface(RawMesh& raw, const std::vector<Index>& s
     }
   });
   // A repeat may be what balanced an edge, and it is about to go.
-  mesh.closed = mesh.closed && std::find(roles.begin(), roles.end(), FaceRole::repeat) == roles.end();
+  mesh.closed = mesh.closed && !std::ranges::contains(roles, FaceRole::repeat);
   if (!has_all_normals)
     generate_normals(raw.faces, raw.vertices, std::move(survey),
                      {by_site, sites, crease_angle, !watertight, roles});
@@ -150,7 +149,7 @@ Mesh prepare(RawMesh raw, const PrepareOptions& options, std::size_t material_co
   const auto is_alike = [](const MaterialRun& a, const MaterialRun& b) {
     return a.material == b.material && a.group == b.group;
   };
-  raw.runs.erase(std::unique(raw.runs.begin(), raw.runs.end(), is_alike), raw.runs.end());
+  raw.runs.erase(std::ranges::unique(raw.runs, is_alike).begin(), raw.runs.end());
 
   std::vector<Index> sites;
   double crease_angle = options.crease_angle.value;

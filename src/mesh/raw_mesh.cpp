@@ -17,7 +17,7 @@ void Faces::append(const Faces& more) {
       ends.push_back(static_cast<Index>(corners.size() + more.start(face)));
     }
   }
-  corners.insert(corners.end(), more.corners.begin(), more.corners.end());
+  corners.append_range(more.corners);
 }
 
 void RawMesh::color_face(std::size_t face, const glm::vec4& color) {
@@ -28,10 +28,7 @@ void RawMesh::color_face(std::size_t face, const glm::vec4& color) {
 
 void RawMesh::rescale_byte_colors() {
   std::vector<glm::vec4>& colors = vertices.colors;
-  if (std::none_of(colors.begin(), colors.end(), [](const glm::vec4& c) {
-        return std::max({c.r, c.g, c.b}) > 2;
-      }))
-    return;
+  if (std::ranges::none_of(colors, [](const glm::vec4& c) { return std::max({c.r, c.g, c.b}) > 2; })) return;
   colors_encoded = true;
   for (glm::vec4& color : colors)
     color = glm::vec4(glm::vec3(color) / 255.0F, color.a > 1 ? color.a / 255 : color.a);
@@ -40,7 +37,7 @@ void RawMesh::rescale_byte_colors() {
 void RawMesh::become_point_cloud() {
   topology = Topology::points;
   faces.corners.resize(vertices.positions.size());
-  std::iota(faces.corners.begin(), faces.corners.end(), 0);
+  std::ranges::iota(faces.corners, 0);
   for_each_attribute(
       [&](auto& values) {
         if (values.size() != vertices.positions.size()) values.clear();

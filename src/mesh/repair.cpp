@@ -86,8 +86,7 @@ std::size_t drop_unsound_vertices(RawMesh& mesh) {
   const std::size_t colors = replace_unsound(vertices.colors, 1);
   if (are_finite(vertices.positions)) return colors;
   keep_elements(mesh, [&](std::span<const Index> corners) {
-    return std::all_of(corners.begin(), corners.end(),
-                       [&](Index i) { return is_sound(vertices.positions[i]); });
+    return std::ranges::all_of(corners, [&](Index i) { return is_sound(vertices.positions[i]); });
   });
   return std::max(colors, replace_unsound(vertices.positions, 0));
 }
@@ -124,9 +123,9 @@ bool drop_stray_slivers(RawMesh& mesh, const std::vector<Index>& sites) {
   const auto is_inside = [&](const glm::vec3& position) {
     return glm::clamp(position, low, high) == position;
   };
-  if (low.x > high.x || std::all_of(positions.begin(), positions.end(), is_inside)) return false;
+  if (low.x > high.x || std::ranges::all_of(positions, is_inside)) return false;
   keep_elements(mesh, [&](std::span<const Index> corners) {
-    return std::all_of(corners.begin(), corners.end(), [&](Index i) { return is_inside(positions[i]); });
+    return std::ranges::all_of(corners, [&](Index i) { return is_inside(positions[i]); });
   });
   return true;
 }
@@ -142,8 +141,8 @@ std::vector<glm::vec3> without_strays(const std::vector<glm::vec3>& points) {
   const float reach = 3 * quantile(points, 0.98, distance);
   const auto is_near = [&](const glm::vec3& point) { return distance(point) <= reach; };
   std::vector<glm::vec3> near;
-  if (reach > 0 && !std::all_of(points.begin(), points.end(), is_near))
-    std::copy_if(points.begin(), points.end(), std::back_inserter(near), is_near);
+  if (reach > 0 && !std::ranges::all_of(points, is_near))
+    std::ranges::copy_if(points, std::back_inserter(near), is_near);
   return near;
 }
 

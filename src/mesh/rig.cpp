@@ -17,7 +17,7 @@ glm::dquat quaternion(const double* xyzw) {
 std::vector<double> sample(const Channel& channel, double time) {
   using enum Channel::Interpolation;
   const std::vector<double>& times = channel.times;
-  const std::size_t after = std::upper_bound(times.begin(), times.end(), time) - times.begin();
+  const std::size_t after = std::ranges::upper_bound(times, time) - times.begin();
   const std::size_t from = std::max<std::size_t>(after, 1) - 1;
   const std::size_t to = std::min(after, times.size() - 1);
   const double span = times[to] - times[from];
@@ -56,8 +56,8 @@ void apply(const Channel& channel, double time, Node& node) {
 }  // namespace
 
 bool are_rising(const std::vector<double>& times) {
-  return std::all_of(times.begin(), times.end(), [](double time) { return std::isfinite(time); }) &&
-         std::is_sorted(times.begin(), times.end());
+  return std::ranges::all_of(times, [](double time) { return std::isfinite(time); }) &&
+         std::ranges::is_sorted(times);
 }
 
 std::vector<Index> parents_first(const std::vector<Node>& nodes) {
@@ -67,7 +67,7 @@ std::vector<Index> parents_first(const std::vector<Node>& nodes) {
     (nodes[node].parent == no_index ? order : children[nodes[node].parent]).push_back(node);
   for (std::size_t next = 0; next < order.size(); ++next) {
     const std::vector<Index>& more = children[order[next]];
-    order.insert(order.end(), more.begin(), more.end());
+    order.append_range(more);
   }
   return order;
 }

@@ -162,7 +162,7 @@ RawMesh make_shape(Shape shape, std::optional<int> segments) {
 }
 
 std::optional<Shape> shape_named(std::string_view word) {
-  const auto* found = std::find(words<Shape>.begin(), words<Shape>.end(), word);
+  const auto* found = std::ranges::find(words<Shape>, word);
   return found != words<Shape>.end() ? std::optional(static_cast<Shape>(found - words<Shape>.begin()))
                                      : std::nullopt;
 }

@@ -14,8 +14,7 @@ std::optional<double> apply_smoothing_groups(RawMesh& mesh) {
     const std::size_t end = run + 1 < mesh.smoothing.size() ? mesh.smoothing[run + 1].first : groups.size();
     std::fill(groups.data() + mesh.smoothing[run].first, groups.data() + end, mesh.smoothing[run].group);
   }
-  if (std::count(groups.begin(), groups.end(), groups[0]) == std::ssize(groups))
-    return groups[0] == 0 ? 0 : 180;
+  if (std::ranges::count(groups, groups[0]) == std::ssize(groups)) return groups[0] == 0 ? 0 : 180;
 
   const std::vector<Index> sites = find_sites(mesh.vertices.positions);
   std::vector<glm::vec3>& normals = mesh.vertices.normals;

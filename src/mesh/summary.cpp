@@ -40,13 +40,13 @@ WholePart join(const RawAsset& asset, const std::vector<const Placement*>& place
     const std::vector<glm::vec3> own = deforms(asset, *placement)
                                            ? deformed_vertices(asset, *placement, nodes).positions
                                            : mesh.vertices.positions;
-    positions.insert(positions.end(), own.begin(), own.end());
+    positions.append_range(own);
     Faces moved = mesh.faces;
     for (Index& corner : moved.corners) corner += first;
     if (mesh.topology == Topology::faces) {
       faces.append(moved);
     } else {
-      loose.insert(loose.end(), moved.corners.begin(), moved.corners.end());
+      loose.append_range(moved.corners);
     }
     part.triangles += static_cast<std::size_t>(mesh.count().triangles);
   }

@@ -12,7 +12,7 @@ namespace {
 /// Whether `b` has `a`'s corners in the same cyclic order, or with step -1 in the reverse one.
 bool same_cycle(std::span<const Index> a, std::span<const Index> b, int step) {
   const auto size = static_cast<std::ptrdiff_t>(a.size());
-  std::ptrdiff_t at = std::find(b.begin(), b.end(), a[0]) - b.begin();
+  std::ptrdiff_t at = std::ranges::find(b, a[0]) - b.begin();
   if (a.size() != b.size() || at == size) return false;
   for (const Index corner : a) {
     if (b[at] != corner) return false;
@@ -75,7 +75,7 @@ std::vector<Index> number_shells(const Faces& faces, std::size_t sites) {
   // Rem's union-find, in which a parent is never above its child: Patwary, Blair and Manne 2010,
   // "Experiments on Union-Find Algorithms for the Disjoint-Set Data Structure".
   std::vector<Index> parent(sites);
-  std::iota(parent.begin(), parent.end(), 0);
+  std::ranges::iota(parent, 0);
   const auto join = [&](Index a, Index b) {
     while (parent[a] != parent[b]) {
       if (parent[a] < parent[b]) std::swap(a, b);
@@ -97,7 +97,7 @@ std::vector<Index> number_shells(const Faces& faces, std::size_t sites) {
 
 std::vector<FaceRole> find_doubled_faces(const Faces& faces, std::size_t sites) {
   std::vector<std::pair<std::uint64_t, Index>> candidates = possible_doubles(faces, sites);
-  std::sort(candidates.begin(), candidates.end());
+  std::ranges::sort(candidates);
   std::vector<FaceRole> roles;
   Index first = no_index;  // of the faces with this hash
   Index twin = no_index;
@@ -137,15 +137,15 @@ bool is_watertight(const Faces& faces) {
 
 Shells survey_shells(const Faces& faces, const std::vector<glm::vec3>& positions) {
   const std::vector<Index> shells = number_shells(faces, positions.size());
-  std::vector<double> volumes(*std::max_element(shells.begin(), shells.end()) + 1);
+  std::vector<double> volumes(*std::ranges::max_element(shells) + 1);
   faces.for_each(
       [&](std::size_t /*face*/, auto corners) {
         volumes[shells[corners[0]]] += glm::dot(positions[corners[0]], area_vector(corners, positions));
       },
       positions);
   // A vertex that is no site has a number too, but no volume.
-  return {volumes.size() - static_cast<std::size_t>(std::count(volumes.begin(), volumes.end(), 0.0)),
-          *std::min_element(volumes.begin(), volumes.end()) >= 0};
+  return {volumes.size() - static_cast<std::size_t>(std::ranges::count(volumes, 0.0)),
+          *std::ranges::min_element(volumes) >= 0};
 }
 
 }  // namespace headlight

@@ -33,8 +33,8 @@ std::vector<Index> number_vertices(RawMesh& mesh, std::vector<Index>& position_o
   for (std::size_t corner = 0; corner < corners.size(); ++corner) {
     const Index position = corners[corner];
     const auto matches = [&](Index vertex) {
-      return std::all_of(lists.begin(), lists.end(),
-                         [&](auto* list) { return (*list)[first_corner[vertex]] == (*list)[corner]; });
+      return std::ranges::all_of(
+          lists, [&](auto* list) { return (*list)[first_corner[vertex]] == (*list)[corner]; });
     };
     Index vertex = latest[position];
     for (int tries = 1; vertex != no_index && !matches(vertex); ++tries)
@@ -53,7 +53,7 @@ std::vector<Index> number_vertices(RawMesh& mesh, std::vector<Index>& position_o
 bool uses_every_vertex(const RawMesh& mesh) {
   std::vector<std::uint8_t> used(mesh.vertices.positions.size());
   for (const Index vertex : mesh.faces.corners) used[vertex] = 1;
-  return std::find(used.begin(), used.end(), 0) == used.end();
+  return !std::ranges::contains(used, 0);
 }
 
 }  // namespace

@@ -30,7 +30,7 @@ std::vector<std::string> problems_by_cell(const Image& expected, const Image& ac
 }
 
 std::size_t count_problems(const std::vector<std::string>& problems) {
-  return problems.size() - static_cast<std::size_t>(std::count(problems.begin(), problems.end(), ""));
+  return problems.size() - static_cast<std::size_t>(std::ranges::count(problems, ""));
 }
 
 void judge_sheet(const Image& expected, const Image& actual, const FilePair& pair, const Tolerance& tolerance,
@@ -49,8 +49,7 @@ void judge_animation(const ImageFile& expected, const Image& actual, const FileP
   const SheetLayout stack{.cell = expected.frame_size(), .pitch = expected.frame_size(), .labels = {}};
   std::vector<std::string> problems =
       problems_by_cell(expected.image, actual, stack, expected.frames(), tolerance);
-  const auto first =
-      std::find_if(problems.begin(), problems.end(), [](const std::string& each) { return !each.empty(); });
+  const auto first = std::ranges::find_if(problems, [](const std::string& each) { return !each.empty(); });
   if (first == problems.end()) return;
   comparison.problem = fmt::format("{} of {} differ, first frame {}: {}", count_problems(problems),
                                    counted(problems.size(), "frame"), first - problems.begin(), *first);

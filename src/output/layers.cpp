@@ -48,8 +48,8 @@ std::string encode_normals(const LayerSource& from) {
 
 std::string encode_mask(const LayerSource& from) {
   Image mask(from.frame.image.size(), 1);
-  std::transform(from.frame.ids.begin(), from.frame.ids.end(), mask.bytes().begin(),
-                 [](std::uint32_t id) { return id != 0 ? 255 : 0; });
+  std::ranges::transform(from.frame.ids, mask.bytes().begin(),
+                         [](std::uint32_t id) { return id != 0 ? 255 : 0; });
   return encode_image(mask, ImageFormat::png, from.stamp);
 }
 
@@ -60,7 +60,7 @@ std::string encode_camera(const LayerSource& from) {
 struct LayerFile {
   Layer layer;
   std::string_view suffix;
-  bool LayerBuffers::*buffer;  // null if it needs none
+  bool LayerBuffers::* buffer;  // null if it needs none
   std::string (*encode)(const LayerSource&);
 };
 

@@ -51,7 +51,7 @@ bool is_own_file(const Destination& destination, const std::string& real_path, s
   if (extension == ".json")
     return holds_in_order(start, {"{\n  \"projection\": ", "],\n  \"fov\": ", "\n  \"zoom\": 1.0,\n",
                                   "  \"pose\": ["}) &&
-           start.find("\"up\": [\n") == std::string_view::npos;
+           !start.contains("\"up\": [\n");
   return read_stamp(real_path).has_value();
 }
 
@@ -63,7 +63,7 @@ bool suits_kind(const Destination& destination, const std::string& real_path) {
   if (destination.kind == OutputKind::frame)
     return image_format_of(real_path) || extension == extension_of(destination.path);
   constexpr std::array texts{"", ".md", ".markdown", ".txt", ".log", ".html", ".htm", ".xml", ".csv"};
-  return std::find(texts.begin(), texts.end(), extension) != texts.end();
+  return std::ranges::contains(texts, extension);
 }
 
 Error foreign_file(const Destination& destination) {

@@ -52,8 +52,8 @@ std::vector<std::string> files_read(const Plan& plan, std::span<const PlannedIma
     for (const Input& input : plan.inputs_of(planned)) {
       named.insert(input.argument);
       if (!input.swept || std::exchange(last, input.swept.get()) == input.swept.get()) continue;
-      named.insert(input.swept->files.begin(), input.swept->files.end());
-      named.insert(input.swept->document.sources.begin(), input.swept->document.sources.end());
+      named.insert_range(input.swept->files);
+      named.insert_range(input.swept->document.sources);
     }
   }
   std::vector<std::string> paths(named.begin(), named.end());
@@ -65,7 +65,7 @@ std::vector<std::string> files_read(const Plan& plan, std::span<const PlannedIma
     } catch (const Error&) {  // NOLINT(bugprone-empty-catch): loading it will fail its frames with this error
     }
   });
-  for (const std::vector<std::string>& more : companions) paths.insert(paths.end(), more.begin(), more.end());
+  for (const std::vector<std::string>& more : companions) paths.append_range(more);
   return paths;
 }
 
@@ -81,7 +81,7 @@ void refuse_shared_paths(const Plan& plan) {
   const fs::path here = fs::current_path();
   std::unordered_map<std::string, std::optional<std::size_t>> owners;  // the frame, if it is a frame's
   const auto claim = [&](const std::string& path, std::optional<std::size_t> frame) {
-    const bool plain = path.find('/') == std::string::npos;
+    const bool plain = !path.contains('/');
     const auto [entry, is_new] =
         owners.try_emplace(plain ? (here / path).string() : (here / path).lexically_normal().string(), frame);
     if (const std::size_t length = path.size() - path.rfind('/') - 1; length > NAME_MAX)

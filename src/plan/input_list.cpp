@@ -17,8 +17,7 @@ std::vector<std::string> with_folders_opened(const std::vector<std::string>& inp
     }
     const std::size_t before = opened.size();
     for (const std::string& name : files_below(input)) {
-      if (is_mesh_path(name) && ("/" + name).find("/.") == std::string::npos)
-        opened.push_back(fs::path(input) / name);
+      if (is_mesh_path(name) && !("/" + name).contains("/.")) opened.push_back(fs::path(input) / name);
     }
     if (opened.size() == before)
       throw bad_input("{}: there is no mesh file in this folder or below it", input);
@@ -29,10 +28,10 @@ std::vector<std::string> with_folders_opened(const std::vector<std::string>& inp
 std::vector<std::string> read_input_list(const std::string& path) {
   const std::string bytes = read_file(path);
   const std::string_view text = utf8_text(bytes, path);
-  if (text.find('\0') != std::string_view::npos)
+  if (text.contains('\0'))
     throw bad_input("--from {}: give one input a line; with find, use -print, not -print0", path);
   std::vector<std::string> inputs;
-  for (const std::string_view line : split(text, text.find('\n') != std::string_view::npos ? '\n' : '\r')) {
+  for (const std::string_view line : split(text, text.contains('\n') ? '\n' : '\r')) {
     std::string_view name = trimmed(line);
     if (name.size() > 2 && name.front() == '"' && name.back() == '"') name = name.substr(1, name.size() - 2);
     // A file may really have such a name.

@@ -153,8 +153,7 @@ std::vector<Input> resolve_inputs(const Request& request) {
   const auto fails_alike = [&](const Input& input) {
     return input.error && std::string_view(input.error->what()) == inputs[0].error->what();
   };
-  if (inputs[0].error && std::all_of(inputs.begin(), inputs.end(), fails_alike))
-    throw Error(*inputs[0].error);
+  if (inputs[0].error && std::ranges::all_of(inputs, fails_alike)) throw Error(*inputs[0].error);
   return inputs;
 }
 

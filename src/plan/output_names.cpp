@@ -51,7 +51,7 @@ std::string file_label(std::string_view label) {
   const auto is_unsafe = [](unsigned char c) {
     return c < 128 && std::isalnum(c) == 0 && c != '.' && c != '+' && c != '-';
   };
-  std::replace_if(name.begin(), name.end(), is_unsafe, '_');
+  std::ranges::replace_if(name, is_unsafe, '_');
   return without_climbing(name);
 }
 

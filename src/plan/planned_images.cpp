@@ -42,7 +42,7 @@ OutputName name_output(const Plan& plan, const std::string& pattern, std::size_t
 }
 
 bool has_placeholder(const std::string& pattern, const std::string& name) {
-  return pattern.find("{" + name + "}") != std::string::npos;
+  return pattern.contains("{" + name + "}");
 }
 
 /// How many axes, from the first, the template tells apart. An animation runs over the rest.

@@ -71,7 +71,7 @@ std::vector<ModelSource> survey(SweptScene& swept) {
     const Scene scene = swept.scene(frame);
     validate_frame(scene, swept.document.sources.empty() ? "" : swept.document.sources[0]);
     for (std::string& file : files_named_in(scene)) swept.files.insert(std::move(file));
-    const std::size_t model = std::find(models.begin(), models.end(), scene.lighting_model) - models.begin();
+    const std::size_t model = std::ranges::find(models, scene.lighting_model) - models.begin();
     if (model == models.size()) {
       models.push_back(scene.lighting_model);
       swept.model_inputs |= sources.emplace_back(declarations_of(scene.lighting_model)).inputs();
@@ -110,7 +110,7 @@ void warn_of_idle_options(const Document& document, const Request& request,
     warnings.emplace_back("--same-camera gives no common scale while each mesh is fitted; add -D fit=false");
   for (const Sweep& sweep : document.sweep) {
     for (const Setting& setting : request.settings) {
-      if (sweep.key && std::count(sweep.key->items.begin(), sweep.key->items.end(), setting.key) > 0) {
+      if (sweep.key && std::ranges::contains(sweep.key->items, setting.key)) {
         warnings.push_back(fmt::format(
             "{} {} does nothing, because {} sweeps that key; use --sweep to choose the axes and their values",
             setting.origin.name, setting.key, sweep.origin.name));

@@ -59,7 +59,7 @@ void refuse_undeclared_parameters(const std::set<std::string>& names,
     for (const auto& uniform : model.uniforms) declared.push_back(uniform.first);
   }
   for (const std::string& name : names) {
-    if (std::count(declared.begin(), declared.end(), name) == 0)
+    if (!std::ranges::contains(declared, name))
       throw bad_input("parameters: the lighting model {} declares no uniform {}; {}", models[0].name,
                       excerpt(name), suggestion(name, declared));
   }

@@ -12,10 +12,9 @@ namespace headlight {
 std::vector<std::string> parse_request(std::string_view line) {
   const Json list = parse_json(line, "the request");
   const auto is_argument = [](const Json& item) {
-    return item.is_number() ||
-           (item.is_string() && item.get_ref<const std::string&>().find('\0') == std::string::npos);
+    return item.is_number() || (item.is_string() && !item.get_ref<const std::string&>().contains('\0'));
   };
-  if (!list.is_array() || list.empty() || !std::all_of(list.begin(), list.end(), is_argument))
+  if (!list.is_array() || list.empty() || !std::ranges::all_of(list, is_argument))
     throw bad_input(R"(a request is a list of arguments, such as ["render", "m.ply", "-o", "a.png"])");
   std::vector<std::string> arguments;
   for (const Json& item : list)

@@ -11,8 +11,7 @@ std::vector<std::string> axis_names(const Report& report) {
   for (std::size_t i = 0; report.plan != nullptr && i < report.plan->inputs.size(); ++i) {
     const auto& swept = report.plan->inputs[i].swept;
     for (std::size_t axis = 0; swept && axis < swept->axes.size(); ++axis) {
-      if (std::count(names.begin(), names.end(), swept->axes[axis].name) == 0)
-        names.push_back(swept->axes[axis].name);
+      if (!std::ranges::contains(names, swept->axes[axis].name)) names.push_back(swept->axes[axis].name);
     }
   }
   return names;
@@ -31,8 +30,7 @@ std::string axis_cell(const std::vector<AxisPosition>& positions, const std::str
 std::string csv_cell(std::string_view raw) {
   std::string text = valid_utf8(raw);
   const std::size_t first = text.find_first_not_of(' ');
-  if (first != std::string::npos && std::string_view("=+-@\t\r\n").find(text[first]) != std::string::npos)
-    text.insert(0, "'");
+  if (first != std::string::npos && std::string_view("=+-@\t\r\n").contains(text[first])) text.insert(0, "'");
   // Some locales split cells at semicolons or tabs.
   return text.find_first_of(",;\t\"\r\n") == std::string::npos ? text
                                                                : '"' + replaced(text, "\"", "\"\"") + '"';

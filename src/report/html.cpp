@@ -173,7 +173,7 @@ std::string chart_section(const Report& report) {
           : "";
   const double longest = std::max(timed[0]->ms(), 1e-9);
   timed.resize(std::min(timed.size(), most_bars));
-  std::sort(timed.begin(), timed.end());
+  std::ranges::sort(timed);
   std::string rows;
   for (const Entry* entry : timed) {
     rows += fmt::format("<tr><th>{}<td class=bar>", markup_escaped(entry->name));

@@ -17,7 +17,7 @@ std::string escaped(std::string_view text) {
       result += markup_escaped({&c, 1});
       continue;
     }
-    if (std::string_view("\\`*_[]|#~$!@").find(c) != std::string_view::npos || starts_link) result += '\\';
+    if (std::string_view("\\`*_[]|#~$!@").contains(c) || starts_link) result += '\\';
     result += c;
   }
   return result;

@@ -105,9 +105,9 @@ std::vector<double> time_ticks(const PlotData& data) {
 
 /// A tick at each value that has room. Where the value decides the count of triangles, that stands below it.
 std::string value_ticks(const PlotData& data, const Scale& x) {
-  const bool decides_triangles = data.triangles.begin()->second != data.triangles.rbegin()->second &&
-                                 std::all_of(data.triangles.begin(), data.triangles.end(),
-                                             [](const auto& each) { return each.second.size() == 1; });
+  const bool decides_triangles =
+      data.triangles.begin()->second != data.triangles.rbegin()->second &&
+      std::ranges::all_of(data.triangles, [](const auto& each) { return each.second.size() == 1; });
   std::string svg;
   double last = -left;
   for (const auto& [value, triangles] : data.triangles) {

@@ -12,7 +12,7 @@ namespace {
 bool supersedes(const Json& later, const Json& earlier) {
   constexpr std::array<std::string_view, 5> order{"pending", "failed", "mismatch", "skipped", "ok"};
   const auto place = [&](const Json& frame) {
-    return std::find(order.begin(), order.end(), frame["status"].get<std::string>());
+    return std::ranges::find(order, frame["status"].get<std::string>());
   };
   return later["status"] == "mismatch" || place(later) >= place(earlier);
 }
@@ -40,8 +40,8 @@ void settle_device(Json& frame, const Json& source, Json& merged) {
 
 void add_setup(Json& sum, const Json& steps) {
   for (const Json& step : steps) {
-    const auto same = std::find_if(sum.begin(), sum.end(),
-                                   [&](const Json& other) { return other["name"] == step["name"]; });
+    const auto same =
+        std::ranges::find_if(sum, [&](const Json& other) { return other["name"] == step["name"]; });
     if (same == sum.end()) {
       sum.push_back(step);
     } else {

@@ -149,7 +149,7 @@ AssetLoader::ReadMesh AssetLoader::read_mesh_file(const std::string& path, const
   const CompanionDigests digests = companions.digests();
   read.digest = digest_with(read.own_digest, digests);
   read.lookups = companions.lookups();
-  read.companion_digests.insert(digests.begin(), digests.end());
+  read.companion_digests.insert_range(digests);
   for (const Material& material : read.asset.raw.materials) {
     for_each_map(material, [&](const Map& map) {
       if (map.problem.empty()) read.textures.emplace(map.path, texture(map, meshes_are_drawn_once));

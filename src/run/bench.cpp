@@ -16,7 +16,7 @@ struct Statistics {
 };
 
 Statistics statistics_of(std::vector<double> samples) {
-  std::sort(samples.begin(), samples.end());
+  std::ranges::sort(samples);
   const std::size_t count = samples.size();
   return {samples[0], (samples[(count - 1) / 2] + samples[count / 2]) / 2,
           samples[(count * 95 + 99) / 100 - 1]};
@@ -47,8 +47,7 @@ StepTimes measure(Renderer& renderer, const Scene& scene, const Assets& assets, 
   StepTimes medians;
   for (std::size_t pass = 0; pass < runs[0].size(); ++pass) {
     std::vector<double> samples(runs.size());
-    std::transform(runs.begin(), runs.end(), samples.begin(),
-                   [&](const StepTimes& run) { return run.at(pass).ms; });
+    std::ranges::transform(runs, samples.begin(), [&](const StepTimes& run) { return run.at(pass).ms; });
     const Statistics of_pass = statistics_of(samples);
     medians.push_back({runs[0][pass].name, of_pass.median});
     statistics.min.push_back({runs[0][pass].name, of_pass.min});

@@ -61,7 +61,7 @@ void add_textures_and_warnings(const std::string& mesh_path, const AssetLoader::
     warnings.resize(most_warnings);
     warnings.push_back(fmt::format("{}: and {} more", mesh_path, counted(count - most_warnings, "warning")));
   }
-  loaded.assets.warnings.insert(loaded.assets.warnings.end(), warnings.begin(), warnings.end());
+  loaded.assets.warnings.append_range(warnings);
 }
 
 }  // namespace

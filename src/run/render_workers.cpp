@@ -107,10 +107,9 @@ void RenderWorkers::serve(const DeviceInfo& device, std::size_t number) {
   };
   std::unique_lock lock(mutex_);
   while (true) {
-    changed_.wait(lock, [&] {
-      return closing_ || (finishing_ && busy) || std::any_of(queue_.begin(), queue_.end(), may_take);
-    });
-    const auto found = std::find_if(queue_.begin(), queue_.end(), may_take);
+    changed_.wait(lock,
+                  [&] { return closing_ || (finishing_ && busy) || std::ranges::any_of(queue_, may_take); });
+    const auto found = std::ranges::find_if(queue_, may_take);
     if (found == queue_.end() && !busy) return;
     Job job;
     if (found != queue_.end()) {

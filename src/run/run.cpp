@@ -89,7 +89,7 @@ class Pipeline {
 
   /// Starts opening the device, unless every image is `finished`. No other thread may be at work yet.
   void start_workers(const std::vector<std::uint8_t>& finished) {
-    if (std::count(finished.begin(), finished.end(), 0) == 0) return;
+    if (!std::ranges::contains(finished, 0)) return;
     const std::size_t threads = std::min({jobs_, RenderWorkers::most_contexts, frames_that_fit(plan_)});
     // If there is work for every context, the CPUs are divided among them. Otherwise each may use them all.
     const std::size_t busy_contexts = has_work_for_all(plan_, finished, threads) ? threads : 1;

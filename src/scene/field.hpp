@@ -25,13 +25,13 @@ constexpr Range list_index{0, 1e9};
 template <class Owner, class T>
 struct Field {
   std::string_view key;
-  T Owner::*member;
+  T Owner::* member;
   std::string_view meaning;
   Range range;
 };
 
 template <class Owner, class T>
-constexpr Field<Owner, T> field(std::string_view key, T Owner::*member, std::string_view meaning,
+constexpr Field<Owner, T> field(std::string_view key, T Owner::* member, std::string_view meaning,
                                 Range range = {}) {
   return {key, member, meaning, range};
 }
@@ -41,9 +41,7 @@ template <class T>
 struct Table;
 
 template <class T>
-concept Tabled = requires {
-  Table<T>::rows;
-};
+concept Tabled = requires { Table<T>::rows; };
 
 template <Tabled T, class Visit>
 constexpr void for_each_field(const Visit& visit) {

@@ -20,7 +20,7 @@ struct Minification {
   static Minification of(Filter filter) {
     return {filter, filter == Filter::linear ? std::optional(filter) : std::nullopt};
   }
-  auto operator<=>(const Minification&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm
+  auto operator<=>(const Minification&) const = default;
 };
 
 /// A texture and how to sample it. A scene gives only the path; mesh files may give the rest.

@@ -28,7 +28,7 @@ enum class ColorSpace : std::uint8_t { data, srgb };  // `srgb` is decoded when 
 /// A texture that goes with an input. Several inputs may share one.
 struct InputMap {
   std::string_view key = {};
-  std::optional<Map> Material::*member = nullptr;
+  std::optional<Map> Material::* member = nullptr;
   std::string_view channels = {};  // those that multiply the input; none if mesh.frag applies it by hand
   ColorSpace space = ColorSpace::data;
   std::string_view meaning = {};  // with one, it is also a key of the scene
@@ -171,7 +171,7 @@ void for_each_row(std::uint64_t set, const Visit& visit) {
 
 /// The inputs for which the material's shaders need a value.
 inline InputSet inputs_given_by(const Material& material) {
-  const auto is_given = [&]<class T>(T Material::*member) { return static_cast<bool>(material.*member); };
+  const auto is_given = [&]<class T>(T Material::* member) { return static_cast<bool>(material.*member); };
   return ~optional_inputs |
          inputs_where([&](const MaterialInput& input) { return std::visit(is_given, input.member); });
 }

@@ -102,13 +102,13 @@ std::vector<std::string> idle_keys(const Scene& scene) {
     return light.type == LightType::directional && light.position != glm::dvec3(0) && !light.direction &&
            !light.target;
   };
-  if (std::any_of(scene.lights.begin(), scene.lights.end(), is_unaimed))
+  if (std::ranges::any_of(scene.lights, is_unaimed))
     warnings.emplace_back(
         "a directional light's position does nothing; give it a target, or set its type to point");
 
   // A bare KEY goes to every top-level object, so it is enough that one of them can use it.
   const Object plain;
-  const auto warn_if_idle = [&]<class T>(std::string_view key, T Object::*member, bool needs_shape) {
+  const auto warn_if_idle = [&]<class T>(std::string_view key, T Object::* member, bool needs_shape) {
     bool given = false;
     bool used = false;
     for_each_object(scene.objects, [&](const Object& object) {

@@ -14,7 +14,7 @@ Mesh triangulated(const std::vector<glm::vec3>& outline) {
   Mesh mesh;
   mesh.vertices.positions = outline;
   std::vector<Index> polygon(outline.size());
-  std::iota(polygon.begin(), polygon.end(), 0);
+  std::ranges::iota(polygon, 0);
   triangulate(polygon, mesh);
   return mesh;
 }

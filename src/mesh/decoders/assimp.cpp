@@ -141,7 +141,7 @@ std::string decode_with_assimp(std::string_view input) {
   const aiScene* source =
       import_from_memory(input.data(), static_cast<unsigned>(dot), steps, extension.c_str());
   if (source == nullptr) {
-    if (std::string_view(last_error()).find("old format version") != std::string_view::npos)
+    if (std::string_view(last_error()).contains("old format version"))
       throw bad_input("an FBX of version 6 or older cannot be read; export it again as FBX 2011 or later");
     const std::string name_in_memory = "$$$___magic___$$$." + extension;
     throw bad_input("{}", trimmed(replaced(last_error(), name_in_memory, "*." + extension)));

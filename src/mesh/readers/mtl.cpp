@@ -143,7 +143,7 @@ std::vector<Companions::Found> find_libraries(const MeshFile& obj, std::string_v
     if (!name.empty()) several.push_back(obj.companions.find(obj.path, name));
   }
   const auto is_lost = [](const Companions::Found& each) { return each.path.empty(); };
-  return std::all_of(several.begin(), several.end(), is_lost) ? std::vector{whole} : several;
+  return std::ranges::all_of(several, is_lost) ? std::vector{whole} : several;
 }
 
 }  // namespace

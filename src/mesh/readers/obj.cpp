@@ -211,7 +211,7 @@ void make_room_for_faces(const std::vector<Slice>& slices, Faces& faces) {
 void append_indices(std::vector<Index>& all, const std::vector<Index>& more, std::size_t corners_before) {
   if (more.empty()) return;
   all.resize(corners_before, no_index);
-  all.insert(all.end(), more.begin(), more.end());
+  all.append_range(more);
 }
 
 /// Colours run to 1, though some writers count to 255.
@@ -283,7 +283,7 @@ void add_loose(RawAsset& asset, Topology topology, const std::vector<Slice>& sli
   for (const Slice& slice : slices) {
     add_runs(slice, materials, groups, loose);
     const std::vector<Index>& list = topology == Topology::lines ? slice.lines : slice.points;
-    loose.faces.corners.insert(loose.faces.corners.end(), list.begin(), list.end());
+    loose.faces.corners.append_range(list);
   }
   if (loose.faces.corners.empty()) return;
   const RawMesh& shared = asset.meshes[0];
@@ -322,7 +322,7 @@ RawAsset read_obj(const MeshFile& file) {
   for (const Topology topology : {Topology::lines, Topology::points})
     add_loose(asset, topology, slices, materials, groups);
   warn_of_undefined_material(slices, materials, file, asset);
-  if (std::any_of(slices.begin(), slices.end(), [](const Slice& slice) { return slice.has_curves; }))
+  if (std::ranges::any_of(slices, [](const Slice& slice) { return slice.has_curves; }))
     asset.warnings.push_back(file.path +
                              ": drawn without its free-form curves and surfaces, which cannot be read");
 

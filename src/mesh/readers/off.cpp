@@ -30,12 +30,12 @@ Dialect read_keyword(Scanner& scanner) {
   }
   scanner.step_back(word.size() - off - 3);
   const std::string_view prefix = std::string_view(word).substr(0, off);
-  const auto has = [&](std::string_view flag) { return prefix.find(flag) != std::string_view::npos; };
+  const auto has = [&](std::string_view flag) { return prefix.contains(flag); };
   // Only case tells N (normals) from n (a dimension follows).
   Scanner letter = scanner;
   letter.step_back(std::min<std::size_t>(off, 1) + 3);
   const bool any_dimension = letter.word().starts_with("nOFF");
-  const auto normal_flags = std::count(prefix.begin(), prefix.end(), 'n') - (any_dimension ? 1 : 0);
+  const auto normal_flags = std::ranges::count(prefix, 'n') - (any_dimension ? 1 : 0);
   Scanner ahead = scanner;
   const bool binary = equal_ignoring_case(ahead.word(), "binary");
   if (binary) scanner.next_line();

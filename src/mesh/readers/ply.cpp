@@ -150,8 +150,7 @@ class ElementReader {
   std::size_t read_bare_positions(std::size_t count) {
     if constexpr (!is_text) {
       const auto is_float = [](const PlyProperty& property) { return property.type == PlyType::float32; };
-      if (slots_ == std::vector{x, y, z} &&
-          std::all_of(element_.properties.begin(), element_.properties.end(), is_float)) {
+      if (slots_ == std::vector{x, y, z} && std::ranges::all_of(element_.properties, is_float)) {
         for (std::size_t i = 0; i < count; ++i) mesh_.add_position(source_.vector());
         return count;
       }

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "mesh/raw_mesh.hpp"
@@ -14,7 +15,7 @@ enum class PlyType { int8, uint8, int16, uint16, int32, uint32, float32, float64
 
 inline std::size_t size_of(PlyType type) {
   constexpr std::array<std::size_t, 10> sizes{1, 1, 2, 2, 4, 4, 4, 8, 8, 8};
-  return sizes[static_cast<std::size_t>(type)];
+  return sizes[std::to_underlying(type)];
 }
 
 struct PlyProperty {

@@ -74,7 +74,7 @@ void Scanner::fail(std::string_view problem) const {
 void Scanner::fail_expecting(std::string_view what) {
   const std::string_view found = word();
   if (found.empty()) fail(fmt::format("expected {}, but the {} ends", what, at_ == end_ ? "file" : "line"));
-  const bool comma = found.find(',') != std::string_view::npos;
+  const bool comma = found.contains(',');
   fail(fmt::format("expected {}, found {}{}", what, excerpt(found),
                    comma ? "; write decimals with a point, and separate numbers with spaces" : ""));
 }

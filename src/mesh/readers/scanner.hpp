@@ -159,7 +159,7 @@ class ByteReader {
     if (remaining() < sizeof(T)) fail("the file ends early");
     std::array<char, sizeof(T)> raw{};
     std::memcpy(raw.data(), bytes_.data() + offset_, sizeof(T));
-    if (swapped_) std::reverse(raw.begin(), raw.end());
+    if (swapped_) std::ranges::reverse(raw);
     offset_ += sizeof(T);
     return std::bit_cast<T>(raw);
   }

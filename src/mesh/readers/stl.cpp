@@ -39,7 +39,7 @@ void close_facet(RawMesh& mesh, std::size_t size, const glm::vec3& stated) {
   const std::span<Index> face = std::span(mesh.faces.corners).last(size);
   const glm::vec3 area = area_vector(face, mesh.vertices.positions);
   if (glm::dot(area, stated) < 0 && glm::dot(unit_or_zero(area), unit_or_zero(stated)) < -0.99F) {
-    std::reverse(face.begin(), face.end());
+    std::ranges::reverse(face);
   }
   mesh.faces.close_face(size);
 }
@@ -148,7 +148,7 @@ RawMesh read_binary(const MeshFile& file, RawAsset& asset) {
   for (RawMesh& part : std::span(parts).subspan(1)) {
     for (Index& corner : part.faces.corners) corner += static_cast<Index>(positions.size());
     mesh.faces.append(part.faces);
-    positions.insert(positions.end(), part.vertices.positions.begin(), part.vertices.positions.end());
+    positions.append_range(part.vertices.positions);
   }
   read_facet_colors(file, count, mesh);
   return mesh;
@@ -159,7 +159,7 @@ bool is_text(std::string_view bytes) {
   // UTF-16 counts as text, so that the scanner refuses it and says why.
   if (bytes.starts_with("\xFF\xFEs") || bytes.starts_with("\xFF\xFES")) return true;
   const std::string_view start = bytes.substr(0, header_bytes + 4);
-  return std::none_of(start.begin(), start.end(), [](unsigned char c) { return c < '\t'; });
+  return std::ranges::none_of(start, [](unsigned char c) { return c < '\t'; });
 }
 
 }  // namespace

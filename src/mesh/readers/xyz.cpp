@@ -31,13 +31,13 @@ std::size_t read_row(std::string_view line, Row& row) {
 bool has_decimal_commas(std::string_view line) {
   const std::size_t comma = line.find(',');
   return comma < line.size() - 1 && std::isdigit(static_cast<unsigned char>(line[comma + 1])) != 0 &&
-         line.find('.') == std::string_view::npos && line.find_first_of(" \t;") != std::string_view::npos;
+         !line.contains('.') && line.find_first_of(" \t;") != std::string_view::npos;
 }
 
 /// Nothing names the columns, so three of them are a normal if they have unit length and are not all whole,
 /// and a colour if they lie in [0, 255].
 void take_triple(std::vector<glm::vec3> triple, RawMesh& mesh) {
-  const auto all = [&](const auto& holds) { return std::all_of(triple.begin(), triple.end(), holds); };
+  const auto all = [&](const auto& holds) { return std::ranges::all_of(triple, holds); };
   const auto is_direction = [](const glm::vec3& value) {
     return !(std::abs(glm::length(value) - 1) > 0.02F) || value == glm::vec3(0);
   };

@@ -101,7 +101,7 @@ MaterialBinding bind_material(ResourceCache& resources, const ResolvedMaterial& 
             !std::equal(uv_rows.begin(), uv_rows.end(), &binding.uv_rows[std::size_t{2} * slot])))
       ++slot;
     if (slot < binding.textures.size()) continue;
-    binding.uv_rows.insert(binding.uv_rows.end(), uv_rows.begin(), uv_rows.end());
+    binding.uv_rows.append_range(uv_rows);
     binding.textures.push_back(name);
     binding.samplers.push_back(sampler);
     state.add_value(sampler).add_value(texture_state(texture->size, !texture->radiance.empty()));

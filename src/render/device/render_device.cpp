@@ -17,7 +17,7 @@ RenderDevice::RenderDevice(const Workarounds& needed)
 void RenderDevice::run_pass(std::string_view name, FrameTimes& times, const std::vector<DrawState>& states,
                             const std::function<void(bool warm_up)>& commands) {
   const std::size_t known = warm_states_.size();
-  warm_states_.insert(states.begin(), states.end());
+  warm_states_.insert_range(states);
   if (warm_states_.size() > known) {
     const Stopwatch watch;
     commands(true);

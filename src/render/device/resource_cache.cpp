@@ -176,8 +176,7 @@ GLuint ResourceCache::sampler(const Map& map) {
 void ResourceCache::drop_unused() {
   const auto orphaned = [](const auto& entry) {
     const auto& originals = entry.second.originals;
-    return std::any_of(originals.begin(), originals.end(),
-                       [](const auto& original) { return original.expired(); });
+    return std::ranges::any_of(originals, [](const auto& original) { return original.expired(); });
   };
   drops_ += std::erase_if(meshes_, orphaned) + std::erase_if(textures_, orphaned);
 }

@@ -16,7 +16,6 @@ struct CornerNeeds {
   bool charts = false;   // of occlusion
 
   [[nodiscard]] bool any() const { return charts || face_values || outline || tangent_set >= 0; }
-  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads the 0 in a defaulted comparison
   auto operator<=>(const CornerNeeds&) const = default;
 };
 

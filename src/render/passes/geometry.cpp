@@ -8,7 +8,7 @@ namespace headlight {
 std::size_t count_gbuffer_planes(const Scene& scene, MapSet maps, bool uv) {
   const auto casts_shadows = [](const Light& light) { return light.enabled && light.shadow; };
   return (uv ? 3 : 2) + (gbuffer_channels(maps).size() + 3) / 4 +
-         (std::any_of(scene.lights.begin(), scene.lights.end(), casts_shadows) ? 1 : 0);
+         (std::ranges::any_of(scene.lights, casts_shadows) ? 1 : 0);
 }
 
 void geometry_pass(RenderDevice& device, const Frame& frame, const Lighting& lighting, const Tile& tile,

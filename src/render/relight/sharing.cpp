@@ -21,7 +21,7 @@ constexpr FeatureSet translucent_features =
 /// shader.
 void forget_relightable_values(Material& material) {
   for (const MaterialInput& input : material_inputs) {
-    const auto forget = [&]<class T>(T Material::*member) {
+    const auto forget = [&]<class T>(T Material::* member) {
       if constexpr (is_a<T, Given>) {
         (material.*member).value = {};
       } else {
@@ -107,7 +107,7 @@ bool can_relight(const Scene& scene, std::span<const ResolvedMaterial> materials
   if (scene.shading_frequency == Frequency::gouraud || std::max(samples.x, samples.y) > tile_samples ||
       planes > most_planes || sizeof(glm::vec4) * samples.x * samples.y * planes > most_bytes)
     return false;
-  return std::all_of(materials.begin(), materials.end(), [&](const ResolvedMaterial& material) {
+  return std::ranges::all_of(materials, [&](const ResolvedMaterial& material) {
     // At flat frequency a map scales the terms after the model has run, which a relight cannot repeat.
     const bool maps_come_late =
         scene.shading_frequency == Frequency::flat && (material.map_set & gbuffer_maps) != 0;

@@ -32,7 +32,7 @@ bool read_declarations(std::string_view text, ModelSource& model) {
                       suggestion(word, {"reads", "physically_based", "transmits"}));
     lists_reads = true;
     while (words >> word) {
-      if (std::count(readable.begin(), readable.end(), word) == 0)
+      if (!std::ranges::contains(readable, word))
         throw bad_input("a model cannot read {}; {}", excerpt(word), suggestion(word, readable));
       model.declared_reads->insert(word);
     }
@@ -56,7 +56,7 @@ std::shared_ptr<const ModelSource> load_lighting_model(const LightingModel& chos
   }
   try {
     model->text = with_includes(own_text, model_first_line);
-    if (model->text.find("shade") == std::string::npos)
+    if (!model->text.contains("shade"))
       throw bad_input("a lighting model must define Terms shade(Surface surface, Light light)");
     model->uniforms = find_uniforms(model->text);
     model->declared_reads.emplace();

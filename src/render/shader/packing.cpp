@@ -99,7 +99,7 @@ std::vector<glm::vec4> pack_lights(const Scene& scene, bool srgb, const View& vi
          {scaled(light->diffuse.value_or(light->color)), light->attenuation.y * unit},
          {scaled(light->specular.value_or(light->color)), light->attenuation.z * unit * unit},
          {direction, std::cos(glm::radians(light->cutoff))}}};
-    rows.insert(rows.end(), packed.begin(), packed.end());
+    rows.append_range(packed);
   }
   return rows;
 }
@@ -114,7 +114,7 @@ std::vector<glm::vec4> pack_material(const Material& material, InputSet inputs, 
   for_each_row(inputs, [&](std::size_t row) {
     const std::size_t offset = offset_of(row, inputs);
     glm::vec4& packed = rows[offset / 4];
-    const auto store = [&]<class T>(T Material::*member) {
+    const auto store = [&]<class T>(T Material::* member) {
       const T& value = material.*member;
       if constexpr (std::is_same_v<T, Given<Color>>) {
         packed = {working_color(value.value, srgb), packed.w};
@@ -135,7 +135,7 @@ std::vector<glm::vec4> pack_by_place(GroupWorlds worlds, std::size_t material, I
   std::vector<glm::vec4> all;
   for (const std::shared_ptr<const World>& world : worlds) {
     const std::vector<glm::vec4> rows = pack_material(world->materials[material].values, inputs, world->srgb);
-    all.insert(all.end(), rows.begin(), rows.end());
+    all.append_range(rows);
   }
   return all;
 }

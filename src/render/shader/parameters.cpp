@@ -16,7 +16,7 @@ std::vector<std::string_view> tokens_of(std::string_view glsl) {
   while (!glsl.empty()) {
     std::size_t length = 1;
     if (std::isspace(static_cast<unsigned char>(glsl[0])) == 0) {
-      length = std::max<std::size_t>(std::find_if_not(glsl.begin(), glsl.end(), in_word) - glsl.begin(), 1);
+      length = std::max<std::size_t>(std::ranges::find_if_not(glsl, in_word) - glsl.begin(), 1);
       tokens.push_back(glsl.substr(0, length));
     }
     glsl.remove_prefix(length);

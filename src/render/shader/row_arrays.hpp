@@ -16,7 +16,7 @@ inline constexpr RowArray frame{"u_frame", draw.start + 11};
 inline constexpr RowArray shadows{"u_shadows", frame.start + 4};
 inline constexpr RowArray uv{"u_uv_rows", shadows.start + 5 * limits::shadow_lights};
 inline constexpr RowArray material{"u_material", uv.start + 2 * inputs};
-inline constexpr RowArray lights{"u_lights", material.start + frames_per_group* inputs};
+inline constexpr RowArray lights{"u_lights", material.start + frames_per_group * inputs};
 inline constexpr int end = lights.start + light_rows * limits::lights;
 
 inline constexpr std::array all{draw, frame, shadows, uv, material, lights};

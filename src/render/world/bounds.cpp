@@ -118,8 +118,8 @@ double least_depth(const PlacedMesh& placed, const glm::dmat4& world_to_view) {
 
 BlankReason why_nothing_is_visible(const World& world, const View& view, glm::ivec2 size) {
   if (world.meshes.empty()) return {"every node that has a mesh is hidden", true};
-  if (std::all_of(world.materials.begin(), world.materials.end(),
-                  [](const ResolvedMaterial& each) { return each.values.opacity.value == 0; })) {
+  if (std::ranges::all_of(world.materials,
+                          [](const ResolvedMaterial& each) { return each.values.opacity.value == 0; })) {
     return {"every material's opacity is 0", true};
   }
   Box in_view;

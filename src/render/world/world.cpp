@@ -250,7 +250,7 @@ bool World::has_translucent_materials() const {
 bool World::has_glass() const { return std::ranges::any_of(materials, &ResolvedMaterial::glass); }
 
 Scene with_files_own(Scene scene, const World& world) {
-  scene.lights.insert(scene.lights.end(), world.file_lights.begin(), world.file_lights.end());
+  scene.lights.append_range(world.file_lights);
   if (const std::optional<Camera>& own = world.file_camera) {
     Camera& camera = scene.camera;
     std::tie(camera.pose, camera.convention, camera.projection, camera.fov, camera.height) =

@@ -104,7 +104,7 @@ class MaterialReader {
 
   /// In these three, the arguments are those that an AI_MATKEY_ macro expands to.
   [[nodiscard]] const AssimpProperty* find(std::string_view key, unsigned type, unsigned index) const {
-    const auto found = std::find_if(source_.begin(), source_.end(), [&](const AssimpProperty& each) {
+    const auto found = std::ranges::find_if(source_, [&](const AssimpProperty& each) {
       return each.key == key && each.texture_type == type && each.texture_index == index;
     });
     return found != source_.end() ? &*found : nullptr;
@@ -164,7 +164,7 @@ bool fbx_has_pbr_materials(const MeshFile& file) {
   // The names of properties are plain text in a binary file too.
   constexpr std::string_view raw = "$raw.";
   return std::ranges::any_of(base_color_keys, [&](std::string_view key) {
-    return key.starts_with(raw) && file.bytes.find(key.substr(raw.size())) != std::string_view::npos;
+    return key.starts_with(raw) && file.bytes.contains(key.substr(raw.size()));
   });
 }
 

@@ -50,12 +50,12 @@ Attributes unpack_draco(const GltfFile& gltf, const JsonView& primitive,
       decode_in_helper<DracoMesh>(draco_decoder, gltf.view(packed["bufferView"]), limits, gltf.file.path);
 
   Attributes attributes;
-  attributes["indices"].values.assign(mesh.indices.begin(), mesh.indices.end());
+  attributes["indices"].values.assign_range(mesh.indices);
   for (const std::string& name : names) {
     const JsonView id = packed["attributes"][name];
     if (!id || !primitive["attributes"][name]) continue;
-    const auto attribute = std::find_if(mesh.attributes.begin(), mesh.attributes.end(),
-                                        [&](const DracoAttribute& each) { return each.id == id.whole(); });
+    const auto attribute = std::ranges::find_if(
+        mesh.attributes, [&](const DracoAttribute& each) { return each.id == id.whole(); });
     if (attribute == mesh.attributes.end() || attribute->width < 1) gltf.fail("its Draco data lacks " + name);
     Numbers& numbers = attributes[name] = {attribute->values, attribute->width};
     const JsonView declared = gltf.json["accessors"].at(primitive["attributes"][name], "accessor");

@@ -17,7 +17,7 @@ constexpr auto supported_extensions = std::to_array<std::string_view>({
 // clang-format on
 
 bool is_supported(std::string_view extension) {
-  return std::count(supported_extensions.begin(), supported_extensions.end(), extension) > 0;
+  return std::ranges::contains(supported_extensions, extension);
 }
 
 /// Extensions are named VENDOR_topic_feature. Those about materials, textures or lights leave the shape

@@ -91,7 +91,7 @@ Clip read_clip(const GltfFile& gltf, const JsonView& animation, std::size_t node
     require_unpacked_size_within_limit(bytes, gltf.file.path);
     for (const JsonView& channel : channels) {
       const JsonView target = channel["target"];
-      const auto* path = std::find(paths.begin(), paths.end(), target["path"].text());
+      const auto* path = std::ranges::find(paths, target["path"].text());
       if (path == paths.end() || !target["node"]) {
         clip.moves_more = true;
         continue;
