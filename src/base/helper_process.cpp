@@ -1,5 +1,6 @@
 #include "base/helper_process.hpp"
 
+#include <dlfcn.h>
 #include <spawn.h>
 #include <sys/auxv.h>
 #include <sys/resource.h>
@@ -176,10 +177,18 @@ void lower_limit(int resource, rlim_t soft, rlim_t hard) {
   setrlimit(resource, &limit);
 }
 
+void exit_when_out_of_memory() {
+  const std::new_handler handler = [] { _exit(exit_out_of_memory); };
+  std::set_new_handler(handler);
+  // assimp allocates through the system's libstdc++, and this program through a copy of its own.
+  if (void* library = dlopen("libstdc++.so.6", RTLD_LAZY | RTLD_NOLOAD))
+    reinterpret_cast<decltype(&std::set_new_handler)>(dlsym(library, "_ZSt15set_new_handlerPFvvE"))(handler);
+}
+
 [[noreturn]] void serve_one_job(const std::function<std::string(std::string_view)>& decode) {
   rlim_t mapped_pages = 0;
   std::ifstream("/proc/self/statm") >> mapped_pages;
-  std::set_new_handler([] { _exit(exit_out_of_memory); });
+  exit_when_out_of_memory();
   Job job{};
   if (!receive_all(helper_socket, &job, sizeof(job))) _exit(exit_disconnected);
   const rlim_t address_space = mapped_pages * getpagesize() + (job.limits.megabytes << 20);
