@@ -38,7 +38,7 @@ class FrameReader {
       place_.fail(fmt::format("its camera_model {} is not a pinhole camera", json_text(model)));
     const glm::dvec2 own = size().value_or(wanted);
     const auto focal = [&](const char* in_pixels, const char* as_angle, double side) {
-      const std::optional<double> angle = number(as_angle, {0, 3.1415, true});
+      const std::optional<double> angle = number(as_angle, {0, glm::radians(179.995), true});
       const std::optional<double> length = number(in_pixels, positive);
       return length || !angle ? length : side / 2 / std::tan(*angle / 2);
     };

@@ -39,6 +39,7 @@ class JpegReader {
   /// libjpeg leaves `calls` by longjmp on an error, so they must hold nothing that has a destructor.
   template <class Calls>
   void attempt(const Calls& calls) {
+    // NOLINTNEXTLINE(modernize-avoid-setjmp-longjmp): it is how libjpeg reports an error
     if (setjmp(escape_) != 0) throw bad_input("{}: the image is corrupt ({})", name_, reason_);
     calls();
   }
@@ -60,7 +61,7 @@ class JpegReader {
 
   [[noreturn]] void abandon(const char* reason) {
     reason_ = reason;
-    std::longjmp(escape_, 1);
+    std::longjmp(escape_, 1);  // NOLINT(modernize-avoid-setjmp-longjmp)
   }
 
   std::string_view bytes_;

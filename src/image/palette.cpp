@@ -62,8 +62,8 @@ std::vector<Rgba> choose_colors(std::vector<Bin> bins, Rgba kept) {
     Box& worst = *std::ranges::max_element(boxes, {}, &Box::error);
     int axis = worst.spread.r > worst.spread.g ? 0 : 1;
     if (worst.spread.b > worst.spread[axis]) axis = 2;
-    const auto middle = std::partition(worst.bins.begin(), worst.bins.end(),
-                                       [&](const Bin& bin) { return bin.color[axis] < worst.mean[axis]; });
+    const auto is_lower = [&](const Bin& bin) { return bin.color[axis] < worst.mean[axis]; };
+    const auto middle = std::ranges::partition(worst.bins, is_lower).begin();
     if (middle == worst.bins.begin() || middle == worst.bins.end()) break;
     const Box upper({middle, worst.bins.end()});
     worst = Box({worst.bins.begin(), middle});

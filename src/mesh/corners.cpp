@@ -33,7 +33,8 @@ FaceValues face_values(const Mesh& mesh) {
         if (!vertices.colors.empty()) color += vertices.colors[three[i]];
         ++corners;
       }
-    } while (++triangle < triangles && (flags_of(mesh, triangle) & starts_face) == 0);
+      ++triangle;
+    } while (triangle < triangles && (flags_of(mesh, triangle) & starts_face) == 0);
     values.centres.resize(3 * triangle, centre / corners);
     values.normals.resize(3 * triangle, unit_or_zero(area));
     if (!vertices.colors.empty()) values.colors.resize(3 * triangle, color / corners);

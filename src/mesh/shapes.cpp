@@ -62,8 +62,8 @@ void add_square(RawMesh& mesh, int segments, const glm::dvec3& normal, const glm
                 double distance) {
   add_patch(mesh, segments, segments, [&](double u, double v) {
     // From whole numbers, so that two sides of the cube agree exactly along their edge.
-    const glm::dvec2 across =
-        (2.0 * glm::round(glm::dvec2(u, v) * double(segments)) - double(segments)) / double(segments);
+    const double steps = segments;
+    const glm::dvec2 across = (2.0 * glm::round(glm::dvec2(u, v) * steps) - steps) / steps;
     return SurfacePoint{distance * normal + across.x * glm::cross(up, normal) + across.y * up, normal};
   });
 }

@@ -46,7 +46,7 @@ __eglMustCastToProperFunctionPointerType eglGetProcAddress(const char* procname)
 }
 
 EGLDisplay eglGetPlatformDisplay(EGLenum /*platform*/, void* native_display, const EGLAttrib* attrib_list) {
-  if (native_display != nullptr) std::printf("%c", *static_cast<char*>(native_display));
+  if (native_display != nullptr) std::putchar(*static_cast<char*>(native_display));
   return real<decltype(eglGetPlatformDisplay)>("eglGetPlatformDisplay")(EGL_PLATFORM_SURFACELESS_MESA,
                                                                         nullptr, attrib_list);
 }

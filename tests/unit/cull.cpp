@@ -49,7 +49,7 @@ bool covers_a_sample(const glm::vec2* corners) {
 }
 
 TEST_CASE("no triangle that covers a sample is culled, and most of the others are") {
-  std::mt19937 random(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp): the test must repeat
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): the test must repeat
   std::uniform_real_distribution<float> place(-8, side + 8);
   std::uniform_real_distribution<float> offset(-0.8F, 0.8F);
   std::vector<glm::vec2> corners;

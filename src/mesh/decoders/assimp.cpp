@@ -19,7 +19,7 @@ decltype(&aiGetErrorString) last_error = nullptr;
 template <class T>
 std::vector<float> numbers_in(const aiMaterialProperty& property) {
   const auto* first = reinterpret_cast<const T*>(property.mData);
-  return {first, first + property.mDataLength / sizeof(T)};
+  return {std::from_range, std::span(first, property.mDataLength / sizeof(T))};
 }
 
 AssimpMaterial copy_material(const aiMaterial& material) {

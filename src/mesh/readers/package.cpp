@@ -140,7 +140,8 @@ void Package::stream(std::string_view part, const std::function<void(std::string
   const auto inflate = [&](std::string& piece) {
     piece.resize(std::min<std::size_t>(member.size + 1, std::size_t{1} << 20));
     const zip_int64_t count = stream ? zip_fread(stream.get(), piece.data(), piece.size()) : -1;
-    if (count < 0 || (total += count) > member.size || (count == 0 && total < member.size))
+    total += count;
+    if (count < 0 || total > member.size || (count == 0 && total < member.size))
       file_.fail(fmt::format("its part {} is damaged or encrypted", excerpt(part)));
     piece.resize(count);
   };

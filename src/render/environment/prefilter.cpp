@@ -186,7 +186,7 @@ std::string packed(const FloatImage& image) {
   std::string bytes(sizeof(std::uint32_t) * image.texels.size(), '\0');
   for (std::size_t i = 0; i < image.texels.size(); ++i) {
     const glm::vec3 color = glm::clamp(image.texels[i], 0.0F, 65'280.0F);
-    const float largest = std::max(std::max(color.r, color.g), std::max(color.b, 0x1p-16F));
+    const float largest = std::max({color.r, color.g, color.b, 0x1p-16F});
     // The factor allows for a channel that is rounded up to the next power of two.
     const std::uint32_t exponent = (std::bit_cast<std::uint32_t>(largest * 1.001F) >> 23) - 111;
     const glm::uvec3 steps = color * std::bit_cast<float>((151 - exponent) << 23) + 0.5F;

@@ -74,7 +74,10 @@ std::optional<std::string> data_uri_bytes(std::string_view uri) {
   for (const unsigned char c : uri.substr(uri.find(',') + 1)) {
     if (values[c] >= 64) continue;  // padding, or a line break
     bits = bits << 6 | values[c];
-    if ((bit_count += 6) >= 8) bytes += static_cast<char>(bits >> (bit_count -= 8));
+    bit_count += 6;
+    if (bit_count < 8) continue;
+    bit_count -= 8;
+    bytes += static_cast<char>(bits >> bit_count);
   }
   return bytes;
 }
