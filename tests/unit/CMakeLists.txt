@@ -5,3 +5,5 @@ target_link_libraries(unit_tests PRIVATE headlight_core)
 target_compile_options(unit_tests PRIVATE -O1)
 set_target_properties(unit_tests PROPERTIES UNITY_BUILD ${HEADLIGHT_UNITY}
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+# Debian's doctest uses __COUNTER__ and <ciso646>.
+target_compile_options(unit_tests PRIVATE "$<$<CXX_COMPILER_ID:Clang>:-Wno-c2y-extensions;-Wno-cpp>")

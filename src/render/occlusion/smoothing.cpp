@@ -22,12 +22,12 @@ struct Neighbour {
 
 void smooth_charts(std::span<Probe> probes, float spacing) {
   const float reach = reach_in_spacings * spacing;
-  const int side = static_cast<int>(2 / reach) + 3;  // with an empty cell all round
+  const int across = static_cast<int>(2 / reach) + 3;  // with an empty cell all round
   const auto cell_of = [&](const glm::vec3& position) {
-    const glm::ivec3 cell = glm::clamp(glm::ivec3((position + 1.0F) / reach) + 1, 1, side - 2);
-    return (cell.z * side + cell.y) * side + cell.x;
+    const glm::ivec3 cell = glm::clamp(glm::ivec3((position + 1.0F) / reach) + 1, 1, across - 2);
+    return (cell.z * across + cell.y) * across + cell.x;
   };
-  std::vector<std::vector<Neighbour>> cells(static_cast<std::size_t>(side) * side * side);
+  std::vector<std::vector<Neighbour>> cells(static_cast<std::size_t>(across) * across * across);
   for (const Probe& probe : probes) {
     if (probe.on_chart)
       cells[cell_of(probe.position)].push_back({probe.position, probe.normal, probe.shares()});
@@ -45,7 +45,7 @@ void smooth_charts(std::span<Probe> probes, float spacing) {
       glm::vec2 total(0.1F);
       for (int i = 0; i < 27; ++i) {
         for (const Neighbour& other :
-             cells[cell_of(probe.position) + ((i / 9 - 1) * side + i / 3 % 3 - 1) * side + i % 3 - 1]) {
+             cells[cell_of(probe.position) + ((i / 9 - 1) * across + i / 3 % 3 - 1) * across + i % 3 - 1]) {
           const glm::vec3 offset = (other.position - probe.position) / reach;
           const float alike = glm::max(1 - glm::dot(offset, offset), 0.0F) *
                               glm::max(glm::dot(other.normal, probe.normal) - 0.85F, 0.0F);
