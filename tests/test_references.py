@@ -26,6 +26,12 @@ def test_the_default_thresholds_tell_models_and_frequencies_apart(headlight, cha
         headlight.run(*command, "--reference", "golden", "-D", change, status=1)
 
 
+def test_a_diff_that_is_named_is_written_for_arrays_that_agree(headlight):
+    np.save(headlight.folder / "a.npy", np.ones((3, 5), np.float32))
+    headlight.run("compare", "a.npy", "a.npy", "--diff", "d.png")
+    assert headlight.image("d.png").shape[:2] == (3, 5)
+
+
 @pytest.mark.parametrize("resume", [[], ["--resume"]])
 def test_a_sheet_is_judged_per_cell_and_a_failure_names_it(headlight, resume):
     headlight.run(*SHEET, "--update-reference")

@@ -102,6 +102,9 @@ std::string suggestion(std::string_view word, const std::vector<std::string>& va
 std::string excerpt(std::string_view text) {
   constexpr std::size_t longest = 60;
   std::string result(text.substr(0, longest));
+  // A character that the cut has split is dropped whole.
+  while (result.size() < text.size() && (text[result.size()] & 0xC0) == 0x80 && result.size() > longest - 3)
+    result.pop_back();
   std::ranges::replace_if(result, [](unsigned char c) { return c < ' ' || c == 127; }, '?');
   return fmt::format("\"{}{}\"", result, text.size() > longest ? "..." : "");
 }
