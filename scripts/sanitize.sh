@@ -11,5 +11,6 @@ scripts/build-sanitized.sh "$kind"
 cmake --build "build-$kind" --target test_programs
 # Mesa is unloaded before the leak check, so what it keeps cannot be told from a leak. The fuzzers do check.
 export ASAN_OPTIONS=detect_leaks=0
-export TSAN_OPTIONS=ignore_noninstrumented_modules=1 # the driver's own synchronisation cannot be seen
+# The driver's own synchronisation cannot be seen. By default each run would also sleep for a second as it ends.
+export TSAN_OPTIONS=ignore_noninstrumented_modules=1:atexit_sleep_ms=20
 HEADLIGHT=build-$kind/headlight /usr/bin/python3 -m pytest -q -n auto -m "not measures" "${@:2}"
