@@ -15,6 +15,7 @@ fetch_toolchain() {
   [[ $machine == x86_64 ]] || platform=linux-$machine
   scripts/install-packages.sh toolchain
   echo "Fetching GCC 16 and CMake 4.4 into $toolchain"
+  rm -rf "$toolchain" # what an interrupted fetch left
   micromamba create -qy -p "$toolchain" --override-channels -c conda-forge "gxx_impl_$platform=16" cmake=4.4
   # This file would make every program look for its libraries in the toolchain's folder.
   rm -f "$toolchain"/lib/gcc/*/*/specs
