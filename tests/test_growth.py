@@ -32,7 +32,7 @@ def test_a_polygon_of_200_000_corners(headlight, outline):
     points = np.array(outline(200_000))
     name = headlight.write("a.obj", mesh_files.obj(np.pad(points, [(0, 0), (0, 1)]), [range(len(points))]))
     headlight.run("check", name, preexec_fn=briefly)
-    area = np.cross(points, np.roll(points, -1, 0)).sum() / 2
+    area = np.linalg.det(np.stack([points, np.roll(points, -1, 0)], 1)).sum() / 2
     mask = headlight.layers(head_on({"mesh": name, "rotate": [0, 0, 17]}, height=3, size=600))["mask"]
     assert (mask > 0).mean() * 9 == pytest.approx(area, rel=0.03)
 
