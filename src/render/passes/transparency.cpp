@@ -31,7 +31,17 @@ void make_room(GlBuffer& buffer, GLuint binding, std::size_t bytes) {
   require_no_gl_error();
 }
 
+void keep_within(const Rect& samples) {
+  glEnable(GL_SCISSOR_TEST);
+  glScissor(samples.low.x, samples.low.y, samples.size().x, samples.size().y);
+}
+
 }  // namespace
+
+TransparentPass::TransparentPass() {
+  glNamedBufferStorage(header_copy_.name(), sizeof(std::uint32_t), nullptr,
+                       GL_MAP_READ_BIT | GL_CLIENT_STORAGE_BIT);
+}
 
 void TransparentPass::reserve(std::size_t samples, std::size_t fragments) {
   if (samples > sample_room_) {
@@ -45,77 +55,84 @@ void TransparentPass::reserve(std::size_t samples, std::size_t fragments) {
   }
 }
 
+/// It waits for the device, so it stays outside the timed passes.
 std::uint32_t TransparentPass::read_header(std::size_t word) const {
   std::uint32_t value = 0;
-  glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT | GL_SHADER_STORAGE_BARRIER_BIT);
-  glGetNamedBufferSubData(heads_.name(), static_cast<GLintptr>(word * sizeof(value)), sizeof(value), &value);
+  glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
+  // Through a copy, since NVIDIA's driver moves a buffer that the CPU reads out of the GPU's own memory.
+  glCopyNamedBufferSubData(heads_.name(), header_copy_.name(), static_cast<GLintptr>(word * sizeof(value)), 0,
+                           sizeof(value));
+  glGetNamedBufferSubData(header_copy_.name(), 0, sizeof(value), &value);
   return value;
 }
 
-void TransparentPass::empty_lists(glm::ivec2 samples) const {
-  const auto words = static_cast<GLsizeiptr>(header_words + area_of(samples));
-  glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);  // the last lists may still be being blended
-  glClearNamedBufferSubData(heads_.name(), GL_R32UI, 0, 4 * words, GL_RED_INTEGER, GL_UNSIGNED_INT, nullptr);
-}
-
-/// Returns how many fragments there are, which may be more than found room.
-std::size_t TransparentPass::collect(const RenderDevice& device, const Frame& frame, const Lighting& lighting,
-                                     const Tile& tile, const DrawList& list, bool warm_up) const {
-  for (const Draw& draw : list.draws) {
-    draw.program->use();
-    draw.program->set("u_row_length", static_cast<unsigned>(tile.samples().x));
-  }
-  empty_lists(tile.samples());
-  glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
-  draw_tile(device, frame, lighting, tile, list, warm_up);
-  glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+/// Makes the lists of the samples in `band`, as part of `pass`. Returns how many fragments there are, which
+/// may be more than found room.
+std::size_t TransparentPass::collect(RenderDevice& device, std::string_view pass, const Frame& frame,
+                                     const Lighting& lighting, const Tile& tile, const DrawList& list,
+                                     const Rect& band) const {
+  const auto words = static_cast<GLsizeiptr>(header_words + area_of(tile.samples()));
+  device.run_pass(pass, frame.times, list.states, [&](bool warm_up) {
+    for (const Draw& draw : list.draws) {
+      draw.program->use();
+      draw.program->set("u_row_length", static_cast<unsigned>(tile.samples().x));
+    }
+    glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);  // the last lists may still be being blended
+    glClearNamedBufferSubData(heads_.name(), GL_R32UI, 0, 4 * words, GL_RED_INTEGER, GL_UNSIGNED_INT,
+                              nullptr);
+    keep_within(band);  // the target may be wider than the tile, and has no lists there
+    glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
+    draw_tile(device, frame, lighting, tile, list, warm_up);
+    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+    glDisable(GL_SCISSOR_TEST);
+    glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_TEXTURE_FETCH_BARRIER_BIT);
+  });
   return read_header(count_word);
 }
 
-/// Returns whether every list could be followed to its end.
-bool TransparentPass::blend(const RenderDevice& device, Program& composite, glm::ivec2 samples,
-                            const std::vector<GLuint>& inputs, bool warm_up) const {
-  composite.use();
-  composite.set("u_row_length", static_cast<unsigned>(samples.x));
-  glDisable(GL_DEPTH_TEST);
-  glTextureBarrier();  // each sample reads and writes only itself
-  device.fill_viewport(samples, inputs, warm_up);
-  return !device.workarounds.check_for_unfinished_loops || read_header(unfinished_word) == 0;
+/// Blends the lists of the samples in `band` over the target that is bound.
+void TransparentPass::blend(RenderDevice& device, const Composite& composite, const Rect& band,
+                            FrameTimes& times) const {
+  device.run_pass("transparent", times, {composite.state}, [&](bool warm_up) {
+    composite.program.use();
+    composite.program.set("u_row_length", static_cast<unsigned>(band.high.x));
+    // A warm-up blends no sample, since the pass would then blend that sample a second time.
+    keep_within(warm_up ? Rect{} : band);
+    glDisable(GL_DEPTH_TEST);
+    glTextureBarrier();  // each sample reads and writes only itself
+    device.fill_viewport(band.high, composite.inputs, warm_up);
+    glDisable(GL_SCISSOR_TEST);
+  });
+  if (device.workarounds.check_for_unfinished_loops && read_header(unfinished_word) != 0)
+    throw too_many_layers();
 }
 
 void TransparentPass::run(RenderDevice& device, const Frame& frame, const Lighting& lighting,
                           const Tile& tile, const Target& picture) {
-  DrawList list = prepare_draws(device, frame, lighting, tile, Shader::collect);
+  const DrawList list = prepare_draws(device, frame, lighting, tile, Shader::collect);
   if (list.draws.empty()) return;
   const glm::ivec2 size = tile.samples();
   device.upload(frame.times, [&] { reserve(area_of(size), 2 * area_of(size)); });
-  Program& composite = device.programs.get(lighting.shaders, {Shader::composite});
-  list.states.push_back(
-      lighting.state_with(composite, texture_state(picture.capacity(), frame.world.linear_light)));
-
-  bool sorted = true;
-  device.run_pass("transparent", frame.times, list.states, [&](bool warm_up) {
-    picture.bind();
-    glEnable(GL_SCISSOR_TEST);
-    // If the fragments do not all fit, they are collected and blended in bands of rows.
-    for (int first = 0, rows = size.y; first < size.y && sorted;) {
-      glScissor(0, first, size.x, rows);
-      const std::size_t fragments = collect(device, frame, lighting, tile, list, warm_up);
-      if (warm_up) empty_lists(size);  // so that it leaves the picture alone
-      if (fragments <= fragment_room_ || warm_up) {
-        sorted = blend(device, composite, size, picture.colors(), warm_up);
-        first += rows;
-      } else if (fragments <= most_fragments) {
-        reserve(area_of(size), fragments);
-      } else {
-        rows = static_cast<int>(
-            std::min<std::size_t>(rows / 2, std::max<std::size_t>(rows * most_fragments / fragments, 1)));
-        sorted = rows > 0;
-      }
+  Program& program = device.programs.get(lighting.shaders, {Shader::composite});
+  const Composite composite{
+      program, lighting.state_with(program, texture_state(picture.capacity(), frame.world.linear_light)),
+      picture.colors()};
+  picture.bind();
+  // If the fragments do not all fit, they are collected and blended in bands of rows.
+  for (int first = 0, rows = size.y; first < size.y;) {
+    const Rect band{{0, first}, {size.x, std::min(first + rows, size.y)}};
+    const std::size_t fragments = collect(device, "transparent", frame, lighting, tile, list, band);
+    if (fragments <= fragment_room_) {
+      blend(device, composite, band, frame.times);
+      first += rows;
+    } else if (fragments <= most_fragments) {
+      device.upload(frame.times, [&] { reserve(area_of(size), fragments); });
+    } else {
+      rows = static_cast<int>(
+          std::min<std::size_t>(rows / 2, std::max<std::size_t>(rows * most_fragments / fragments, 1)));
+      if (rows == 0) throw too_many_layers();
     }
-    glDisable(GL_SCISSOR_TEST);
-  });
-  if (!sorted) throw too_many_layers();
+  }
 }
 
 std::optional<int> TransparentPass::store(RenderDevice& device, const Frame& frame, const Lighting& lighting,
@@ -135,15 +152,9 @@ std::optional<int> TransparentPass::store(RenderDevice& device, const Frame& fra
       reserve(area_of(tile.samples()), room);
       gbuffer.reserve({fragments_a_row, rows_for(room)}, std::vector<GLenum>(planes, GL_RGBA32F), false);
     });
-    device.run_pass("geometry", frame.times, list.states, [&](bool warm_up) {
-      picture.bind();
-      glEnable(GL_SCISSOR_TEST);  // the target may be wider than the tile, and has no lists there
-      glScissor(0, 0, tile.samples().x, tile.samples().y);
-      glBindImageTextures(0, static_cast<GLsizei>(planes), gbuffer.colors().data());
-      fragments = collect(device, frame, lighting, tile, list, warm_up);
-      glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT);
-      glDisable(GL_SCISSOR_TEST);
-    });
+    picture.bind();
+    glBindImageTextures(0, static_cast<GLsizei>(planes), gbuffer.colors().data());
+    fragments = collect(device, "geometry", frame, lighting, tile, list, {{0, 0}, tile.samples()});
   }
   return fragments <= most ? std::optional(rows_for(fragments)) : std::nullopt;
 }
@@ -157,16 +168,8 @@ void TransparentPass::blend_relit(RenderDevice& device, const Lighting& lighting
   Program& composite = device.programs.get(lighting.shaders, {Shader::composite, features});
   const DrawState state =
       texture_state(pictures.capacity(), false) << 8 | texture_state(colors.capacity(), false);
-  bool sorted = true;
-  device.run_pass("transparent", times, {lighting.state_with(composite, state)}, [&](bool warm_up) {
-    pictures.bind();
-    // A warm-up blends no sample, since the pass would then blend that sample a second time.
-    glScissor(0, 0, warm_up ? 0 : samples.x, samples.y);
-    glEnable(GL_SCISSOR_TEST);
-    sorted = blend(device, composite, samples, inputs, warm_up);
-    glDisable(GL_SCISSOR_TEST);
-  });
-  if (!sorted) throw too_many_layers();
+  pictures.bind();
+  blend(device, {composite, lighting.state_with(composite, state), inputs}, {{0, 0}, samples}, times);
 }
 
 }  // namespace headlight

@@ -9,6 +9,8 @@ namespace headlight {
 
 class TransparentPass {
  public:
+  TransparentPass();
+
   /// Blends the tile's translucent primitives over `picture`, whose depth hides those that are behind it.
   void run(RenderDevice& device, const Frame& frame, const Lighting& lighting, const Tile& tile,
            const Target& picture);
@@ -23,16 +25,23 @@ class TransparentPass {
                    const Target& pictures, FrameTimes& times) const;
 
  private:
-  void empty_lists(glm::ivec2 samples) const;
-  [[nodiscard]] std::size_t collect(const RenderDevice& device, const Frame& frame, const Lighting& lighting,
-                                    const Tile& tile, const DrawList& list, bool warm_up) const;
-  [[nodiscard]] bool blend(const RenderDevice& device, Program& composite, glm::ivec2 samples,
-                           const std::vector<GLuint>& inputs, bool warm_up) const;
+  /// What blends the lists.
+  struct Composite {
+    Program& program;
+    DrawState state;
+    std::vector<GLuint> inputs;
+  };
+
+  [[nodiscard]] std::size_t collect(RenderDevice& device, std::string_view pass, const Frame& frame,
+                                    const Lighting& lighting, const Tile& tile, const DrawList& list,
+                                    const Rect& band) const;
+  void blend(RenderDevice& device, const Composite& composite, const Rect& band, FrameTimes& times) const;
   void reserve(std::size_t samples, std::size_t fragments);
   [[nodiscard]] std::uint32_t read_header(std::size_t word) const;
 
   GlBuffer heads_;
   GlBuffer nodes_;
+  GlBuffer header_copy_{glCreateBuffers};
   std::size_t sample_room_ = 0;
   std::size_t fragment_room_ = 0;
 };
