@@ -21,11 +21,11 @@ bool is_scattered(std::span<const Index> indices, std::size_t vertex_count) {
 /// A counting sort by the cell of a coarse grid. meshoptimizer's orders are better, but take several times as
 /// long.
 void sort_by_place(std::span<Index> indices, const Mesh& mesh) {
-  constexpr double triangles_per_cell = 128;
+  constexpr double triangles_per_cell = 32;  // a GPU reuses vertices only among about this many
   const std::size_t triangles = indices.size() / 3;
   // A surface crosses about 3 x side x side cells.
   const int side = std::clamp(
-      static_cast<int>(std::sqrt(static_cast<double>(triangles) / (3 * triangles_per_cell))), 1, 64);
+      static_cast<int>(std::sqrt(static_cast<double>(triangles) / (3 * triangles_per_cell))), 1, 128);
   const glm::vec3 scale = 0.499F * static_cast<float>(side) / glm::max(mesh.half_extent, 1e-6F);
   std::vector<Index> cells(triangles);
   std::vector<Index> next(std::size_t{1} * side * side * side + 1);
