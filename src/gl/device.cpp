@@ -114,12 +114,18 @@ bool has_gpu_files() {
   return access("/dev/nvidiactl", F_OK) == 0 || access("/dev/dri/renderD128", F_OK) == 0;
 }
 
+/// The folder in which Mesa makes its shader cache. It is empty if the user has no home.
+fs::path cache_home() {
+  for (const char* variable : {"MESA_SHADER_CACHE_DIR", "XDG_CACHE_HOME"}) {
+    if (const char* folder = std::getenv(variable)) return folder;
+  }
+  const char* home = std::getenv("HOME");
+  return home != nullptr ? fs::path(home) / ".cache" : fs::path();
+}
+
 /// Whether Mesa could make its cache folder. Where it cannot, it complains on every run.
 bool can_cache_shaders() {
-  const char* cache_home = std::getenv("XDG_CACHE_HOME");
-  const char* home = std::getenv("HOME");
-  if (cache_home == nullptr && home == nullptr) return false;
-  const fs::path folder = cache_home != nullptr ? fs::path(cache_home) : fs::path(home) / ".cache";
+  const fs::path folder = cache_home();
   return access((access(folder.c_str(), F_OK) == 0 ? folder : folder.parent_path()).c_str(), W_OK) == 0;
 }
 
@@ -132,6 +138,12 @@ void configure_driver(int cpus, bool compile_quickly) {
   setenv("EGL_LOG_LEVEL", "fatal", 0);  // a device that fails is reported in our own words
   if (std::getenv("MESA_SHADER_CACHE_DIR") == nullptr && !can_cache_shaders())
     setenv("MESA_SHADER_CACHE_DISABLE", "true", 0);
+}
+
+bool shader_cache_is_new() {
+  const auto exists = [](const char* name) { return access((cache_home() / name).c_str(), F_OK) == 0; };
+  return std::getenv("MESA_SHADER_CACHE_DISABLE") == nullptr && !exists("mesa_shader_cache") &&
+         !exists("mesa_shader_cache_db");  // its name in some releases from 24.2 on
 }
 
 std::vector<DeviceTrial> try_all_devices() {

@@ -19,6 +19,10 @@ struct DeviceInfo {
 /// compile, and a tenth or more longer to shade the same picture.
 void configure_driver(int cpus, bool compile_quickly = false);
 
+/// Whether Mesa is about to start a shader cache, as in a fresh container. Ask after configure_driver(), and
+/// before a device is opened.
+bool shader_cache_is_new();
+
 /// One way to reach a driver, and what came of trying it.
 struct DeviceTrial {
   std::string name;

@@ -91,8 +91,9 @@ void Renderer::draw(const Scene& given, const Assets& assets, const RenderOption
   const EnvironmentMaps environment = environment_pass_.run(device_, frame, assets);
   const Lighting lighting(frame, assets.lighting_model, environment,
                           shadow_pass_.run(device_, frame, bounds_, options.redraw_shadows));
-  if (!options.sharing || !try_to_share(frame, lighting, *options.sharing, shared_world, result))
-    draw_in_full(frame, lighting, options.count_invocations, result);
+  const bool shared = try_to_share(frame, lighting, options, shared_world, result);
+  if (options.only_compile_relight) return;
+  if (!shared) draw_in_full(frame, lighting, options.count_invocations, result);
   draw_layers({scene, world, result->view, frame.unit, frame.times, occlusion_}, options.layers, result);
 }
 
@@ -112,15 +113,18 @@ Tile Renderer::make_tile(const Frame& frame, const Rect& rect, int antialias, Sh
 }
 
 /// Adds the frame to a group that is relit, or to one that is drawn in full, if it can be.
-bool Renderer::try_to_share(const Frame& frame, const Lighting& lighting, const Sharing& sharing,
+bool Renderer::try_to_share(const Frame& frame, const Lighting& lighting, const RenderOptions& options,
                             const std::shared_ptr<const World>& world, const Result& result) {
+  if (!options.sharing) return false;
+  const Sharing& sharing = *options.sharing;
   const bool has_place = sharing.place && device_.workarounds.light_frames_in_groups &&
                          suits_a_group(frame.scene, frame.world, lighting.shaders.model->inputs());
   const std::size_t places = has_place ? frames_per_group : 1;
   if (!group_.is_open()) {
-    if (try_to_fill_gbuffer(frame, lighting, sharing)) {
+    if (try_to_fill_gbuffer(frame, lighting, options)) {
+      options.before_compiling_relight();
       group_.open(places, relighter_.prepare(frame, lighting, places));
-    } else if (has_place && shows_only_triangles(frame) && can_draw_in_a_group(frame.scene, frame.world)) {
+    } else if (has_place && !options.only_compile_relight && shows_only_triangles(frame) && can_draw_in_a_group(frame.scene, frame.world)) {
       group_.open(places, prepare_group(frame, lighting));
     } else {
       return false;
@@ -130,7 +134,8 @@ bool Renderer::try_to_share(const Frame& frame, const Lighting& lighting, const 
   return true;
 }
 
-bool Renderer::try_to_fill_gbuffer(const Frame& frame, const Lighting& lighting, const Sharing& sharing) {
+bool Renderer::try_to_fill_gbuffer(const Frame& frame, const Lighting& lighting, const RenderOptions& options) {
+  const Sharing& sharing = options.sharing.value();
   const MapSet maps =
       gbuffer_maps_for(frame.world.materials, sharing.model_inputs | lighting.shaders.model->inputs());
   const bool uv = lighting.shaders.model->reads("uv");
@@ -138,11 +143,11 @@ bool Renderer::try_to_fill_gbuffer(const Frame& frame, const Lighting& lighting,
   const bool smooth_sky =
       has_backdrop(frame.scene, Backdrop::environment) && lighting.shaders.model->physically_based;
   const Relighter::Contents contents{sharing.run, frame.world.srgb, maps, uv, smooth_sky};
+  if (relighter_.holds(contents)) return true;
   const Rect whole{{0, 0}, frame_size(frame.scene)};
-  return relighter_.holds(contents) ||
-         relighter_.rasterise(
-             frame, lighting,
-             make_tile(frame, whole, frame.scene.output.antialias, Shader::geometry, "geometry"), contents);
+  Tile tile = make_tile(frame, whole, frame.scene.output.antialias, Shader::geometry, "geometry");
+  if (options.only_compile_relight) tile.ranges.clear();
+  return relighter_.rasterise(frame, lighting, tile, contents);
 }
 
 FrameGroup::Draw Renderer::prepare_group(const Frame& frame, const Lighting& lighting) {

@@ -15,6 +15,8 @@ struct RenderOptions {
   LayerBuffers layers;
   bool redraw_shadows = false;  // and the occlusion
   bool count_invocations = false;
+  bool only_compile_relight = false;  // no mesh is drawn, and the result is of no use
+  std::function<void()> before_compiling_relight = [] {};
 };
 
 class Renderer {
@@ -42,9 +44,9 @@ class Renderer {
  private:
   void draw(const Scene& given, const Assets& assets, const RenderOptions& options, const Result& result);
   Tile make_tile(const Frame& frame, const Rect& rect, int antialias, Shader shader, std::string_view pass);
-  bool try_to_share(const Frame& frame, const Lighting& lighting, const Sharing& sharing,
+  bool try_to_share(const Frame& frame, const Lighting& lighting, const RenderOptions& options,
                     const std::shared_ptr<const World>& world, const Result& result);
-  bool try_to_fill_gbuffer(const Frame& frame, const Lighting& lighting, const Sharing& sharing);
+  bool try_to_fill_gbuffer(const Frame& frame, const Lighting& lighting, const RenderOptions& options);
   FrameGroup::Draw prepare_group(const Frame& frame, const Lighting& lighting);
   void draw_in_full(const Frame& frame, Lighting lighting, bool count_invocations, const Result& result);
   Behind draw_behind_glass(const Frame& frame, Lighting lighting);

@@ -12,6 +12,7 @@
 #include "run/frame_sequence.hpp"
 #include "run/image_assembler.hpp"
 #include "run/references.hpp"
+#include "run/relight_precompiler.hpp"
 #include "run/resume.hpp"
 #include "run/transforms_file.hpp"
 
@@ -95,6 +96,7 @@ class Pipeline {
     const std::size_t busy_contexts = has_work_for_all(plan_, finished, threads) ? threads : 1;
     configure_driver(static_cast<int>((jobs_ + busy_contexts - 1) / busy_contexts),
                      is_mostly_compiling(plan_));
+    if (threads > 1 && shader_cache_is_new()) precompiler_.enable();
     workers_.begin(log_, threads, std::max<std::size_t>(jobs_ / 2, 1));
   }
 
@@ -108,7 +110,9 @@ class Pipeline {
       const auto assembler = std::make_shared<ImageAssembler>(plan_, planned, log_);
       for (std::size_t i = 0; i < planned.count && !log_.stopping(); ++i) {
         add_frame(planned.first + i, planned.count, assembler);
-        if (i == 0) assembler->prepare_sheet();
+        if (i > 0) continue;
+        assembler->prepare_sheet();
+        precompiler_.submit_to(workers_);  // last, since it waits until the device is open
       }
     }
     if (!planned.refusal && !planned.transforms.empty())
@@ -125,6 +129,7 @@ class Pipeline {
     workers_.submit(
         {frame->sharing ? std::optional(frame->sharing->run) : std::nullopt,
          [this, frame, files, assembler](Renderer& renderer) { draw(renderer, frame, *files, assembler); }});
+    precompiler_.offer(frame, files);
     // Once the first files are loaded, a core is idle until the driver is ready. It maps the memory for
     // drawing.
     const std::size_t fresh_bytes =
@@ -143,7 +148,10 @@ class Pipeline {
       const LoadedFiles& loaded = files.get();
       const std::uint64_t inputs =
           hash_of_inputs(frame->scene, [&](const std::string& path) { return loaded.digests.at(path); });
-      renderer.render(frame->scene, loaded.assets, {frame->sharing, layer_buffers_for(frame->scene)},
+      const RenderOptions options{.sharing = frame->sharing,
+                                  .layers = layer_buffers_for(frame->scene),
+                                  .before_compiling_relight = [this] { precompiler_.wait_or_cancel(); }};
+      renderer.render(frame->scene, loaded.assets, options,
                       [this, frame, assembler, inputs](const Renderer::Result& rendered) {
                         writing_.post([=] { assembler->add(frame->index, frame->scene, *rendered, inputs); });
                       });
@@ -158,6 +166,7 @@ class Pipeline {
   KeptFiles* kept_;
   RunLog& log_;
   std::size_t jobs_ = plan_.request.jobs;
+  RelightPrecompiler precompiler_;
   FrameSequence sequence_{plan_};
   AssetLoader loader_{plan_.request.allowed_folders, kept_};
   SharedLazy<LoadedFiles> latest_files_;  // held, since the next frame is likely to want the same
