@@ -38,7 +38,7 @@ Surface surface_of_point() {
   surface.uv = g_point.uv;
 #endif
   Material mapped = mapped_material();
-#define COPY_INPUT(type, name, packed) surface.name = mapped.name;
+#define COPY_INPUT(type, name, default_value) surface.name = mapped.name;
   FOR_EACH_MODEL_INPUT(COPY_INPUT)
   return surface;
 }

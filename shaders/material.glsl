@@ -9,10 +9,16 @@ struct Material {
 // The one that is being drawn. It is a global because Mesa is slow to link code that passes large structs.
 Material g_material;
 
-// An input that this pass has no use for is not packed, and has its default.
-void unpack_material(vec4 rows[MATERIAL_ROWS]) {
-#define UNPACK_INPUT(type, name, packed) g_material.name = type(packed);
-  FOR_EACH_INPUT(UNPACK_INPUT)
+// An input that this pass has no use for is not packed, and keeps its default.
+void reset_material() {
+#define RESET_INPUT(type, name, default_value) g_material.name = type(default_value);
+  FOR_EACH_INPUT(RESET_INPUT)
+}
+
+// An input that is not `by_place` is read from the first place, so the others' copies need no varyings.
+void unpack_material(int place) {
+#define UNPACK_INPUT(name, row, channels, by_place) g_material.name = material_row(by_place * MATERIAL_ROWS * place + row).channels;
+  FOR_EACH_PACKED_INPUT(UNPACK_INPUT)
 }
 
 // One sample of each map that multiplies an input. Vertex colours are multiplied into kd_map's.

@@ -126,7 +126,7 @@ vec3 find_color(int place) {
 
 // Premultiplied. Only glass lets anything show through it here.
 vec4 find_color_and_coverage(int place) {
-  if (place > 0) unpack_material(material_rows(place));
+  if (place > 0) unpack_material(place);
 #ifdef GLASS
   return with_light_behind(find_color(place));
 #else
@@ -222,7 +222,8 @@ void write(float opacity) {
 #endif
 
 void main() {
-  unpack_material(material_rows(0));
+  reset_material();
+  unpack_material(0);
   float opacity = find_point();  // it is the same at every place
   write(opacity);
 #ifdef DISCARDS

@@ -27,7 +27,7 @@ uniform vec4 u_uv_rows[max(2 * MAP_COUNT, 1)];  // each map's u and v as (factor
 #ifdef LIT_AT_VERTICES
 // A group of frames is never combined at the samples, so only v_lit has places.
 void light_vertex(int place) {
-  unpack_material(material_rows(place));
+  unpack_material(place);
   Reflected reflected = reflect_lights();
 #ifdef OCCLUDED
   Reflected in_the_open = reflected;
@@ -90,6 +90,7 @@ void main() {
 #endif
 
 #ifdef LIT_AT_VERTICES
+  reset_material();
   start_point(v_position, v_normal);
 #ifdef FLAT
   g_point.position = v_centre;

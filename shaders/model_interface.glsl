@@ -17,7 +17,7 @@ struct Surface {
   vec2 uv;        // the mesh's first texture coordinates, from the bottom left; 0 if it has none
 #endif
   // The material's inputs, with their maps applied: kd, ka, ks, shininess, metallic, roughness and so on.
-#define DECLARE_INPUT(type, name, packed) type name;
+#define DECLARE_INPUT(type, name, default_value) type name;
   FOR_EACH_MODEL_INPUT(DECLARE_INPUT)
 };
 

@@ -53,16 +53,24 @@ flat VARYING vec4 v_lenses[max(SHADOW_COUNT, 1)];
 
 #if defined(CARRIED) && defined(FRAGMENT_SHADER)
 vec4 frame_row(int row) { return row < CARRIED_FRAME_ROWS ? v_frame[min(row, CARRIED_FRAME_ROWS - 1)] : u_frame[row]; }
-vec4 material_row(int row) { return v_material[row]; }
 vec4 light_row(int first, int row) {
   return LIGHT_ROWS * first < CARRIED_LIGHT_ROWS ? v_lights[min(row, max(CARRIED_LIGHT_ROWS - 1, 0))] : u_lights[row];
 }
 vec4 shadow_lens(int shadow) { return v_lenses[shadow]; }
 #else
 vec4 frame_row(int row) { return ROW(u_frame, row); }
-vec4 material_row(int row) { return ROW(u_material, row); }
 vec4 light_row(int first, int row) { return ROW(u_lights, row); }
 vec4 shadow_lens(int shadow) { return ROW(u_shadows, 5 * shadow + 4); }
+#endif
+
+#if defined(MANY_MATERIALS) && defined(FRAGMENT_SHADER)
+layout(binding = MATERIAL_TABLE_UNIT) uniform samplerBuffer u_materials;
+int g_material_number;
+vec4 material_row(int row) { return texelFetch(u_materials, PLACES * MATERIAL_ROWS * g_material_number + row); }
+#elif defined(CARRIED) && defined(FRAGMENT_SHADER)
+vec4 material_row(int row) { return v_material[row]; }
+#else
+vec4 material_row(int row) { return ROW(u_material, row); }
 #endif
 
 vec3 frame_ambient() { return frame_row(0).rgb; }
@@ -71,12 +79,6 @@ mat3 frame_to_environment() { return mat3(frame_row(1).xyz, frame_row(2).xyz, fr
 float frame_environment_intensity() { return frame_row(1).w; }
 float frame_exposure() { return frame_row(2).w; }
 float frame_environment_blur() { return frame_row(3).w; }
-
-vec4[MATERIAL_ROWS] material_rows(int place) {
-  vec4 rows[MATERIAL_ROWS];
-  for (int row = 0; row < MATERIAL_ROWS; ++row) rows[row] = material_row(MATERIAL_ROWS * place + row);
-  return rows;
-}
 
 // `first` is the constant at which the loop over `light` starts. A carried light has a loop to itself.
 vec4[LIGHT_ROWS] light_rows(int first, int light) {

@@ -58,6 +58,14 @@ void validate_frame(const Scene& scene, const std::string& name) {
   }
 }
 
+using BodyColors = std::vector<decltype(body_colors_of(Material()))>;
+
+BodyColors body_colors_in(const Scene& scene) {
+  BodyColors colors;
+  for_each_material(scene, [&](const Material& material) { colors.push_back(body_colors_of(material)); });
+  return colors;
+}
+
 /// Builds every frame once, so that a bad swept value is found before anything is drawn.
 /// Returns their lighting models.
 std::vector<ModelSource> survey(SweptScene& swept) {
@@ -67,6 +75,7 @@ std::vector<ModelSource> survey(SweptScene& swept) {
   std::vector<ModelSource> sources;
   const FormatConventions format = conventions_of(first_mesh_path(swept.document));
   Hash hash;
+  BodyColors first_colors;
   for (std::size_t frame = 0; frame < swept.frames; ++frame) {
     const Scene scene = swept.scene(frame);
     validate_frame(scene, swept.document.sources.empty() ? "" : swept.document.sources[0]);
@@ -80,6 +89,8 @@ std::vector<ModelSource> survey(SweptScene& swept) {
     for (const auto& parameter : scene.parameters) parameters.insert(parameter.first);
     swept.one_format = swept.one_format && conventions_of(first_mesh_path(scene)) == format;
     swept.one_size = swept.one_size && (frame == 0 || frame_size(scene) == swept.largest);
+    if (frame == 0) first_colors = body_colors_in(scene);
+    swept.same_body_colors = swept.same_body_colors && body_colors_in(scene) == first_colors;
     swept.largest = glm::max(swept.largest, frame_size(scene));
     swept.orthographic = swept.orthographic || scene.camera.projection == Projection::orthographic;
     swept.transparent = swept.transparent || has_backdrop(scene, Backdrop::transparent);

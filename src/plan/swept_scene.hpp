@@ -23,11 +23,12 @@ struct SweptScene {
   std::set<std::string> files;  // that any frame names
   glm::ivec2 largest{0};        // of the frames' sizes
   bool one_size = true;
-  bool one_format = true;     // "auto" values come out alike in every frame
-  InputSet model_inputs = 0;  // that any frame's lighting model reads
-  bool transparent = false;   // in any frame
-  bool orthographic = false;  // in any frame
-  bool layered = false;       // any frame has data layers
+  bool one_format = true;        // "auto" values come out alike in every frame
+  bool same_body_colors = true;  // each material has the same `body_colors` in every frame
+  InputSet model_inputs = 0;     // that any frame's lighting model reads
+  bool transparent = false;      // in any frame
+  bool orthographic = false;     // in any frame
+  bool layered = false;          // any frame has data layers
   std::uint64_t hash = 0;
   std::vector<std::string> warnings;  // about options that do less than they seem to
 

@@ -87,7 +87,13 @@ void Renderer::draw(const Scene& given, const Assets& assets, const RenderOption
 
   occlusion_.update(device_, scene, world, result->times, options.redraw_shadows);
   const View view = add_light_markers(world, scene, bounds_.framed(), result->view);
-  const Frame frame{scene, world, view, static_cast<float>(bounds_.all().radius), result->times, occlusion_};
+  const Frame frame{scene,
+                    world,
+                    view,
+                    static_cast<float>(bounds_.all().radius),
+                    result->times,
+                    occlusion_,
+                    options.sharing && options.sharing->same_body_colors};
   const EnvironmentMaps environment = environment_pass_.run(device_, frame, assets);
   const Lighting lighting(frame, assets.lighting_model, environment,
                           shadow_pass_.run(device_, frame, bounds_, options.redraw_shadows));
@@ -124,7 +130,8 @@ bool Renderer::try_to_share(const Frame& frame, const Lighting& lighting, const 
     if (try_to_fill_gbuffer(frame, lighting, options)) {
       options.before_compiling_relight();
       group_.open(places, relighter_.prepare(frame, lighting, places));
-    } else if (has_place && !options.only_compile_relight && shows_only_triangles(frame) && can_draw_in_a_group(frame.scene, frame.world)) {
+    } else if (has_place && !options.only_compile_relight && shows_only_triangles(frame) &&
+               can_draw_in_a_group(frame.scene, frame.world)) {
       group_.open(places, prepare_group(frame, lighting));
     } else {
       return false;
@@ -134,7 +141,8 @@ bool Renderer::try_to_share(const Frame& frame, const Lighting& lighting, const 
   return true;
 }
 
-bool Renderer::try_to_fill_gbuffer(const Frame& frame, const Lighting& lighting, const RenderOptions& options) {
+bool Renderer::try_to_fill_gbuffer(const Frame& frame, const Lighting& lighting,
+                                   const RenderOptions& options) {
   const Sharing& sharing = options.sharing.value();
   const MapSet maps =
       gbuffer_maps_for(frame.world.materials, sharing.model_inputs | lighting.shaders.model->inputs());
@@ -151,10 +159,10 @@ bool Renderer::try_to_fill_gbuffer(const Frame& frame, const Lighting& lighting,
 }
 
 FrameGroup::Draw Renderer::prepare_group(const Frame& frame, const Lighting& lighting) {
-  return [this, lighting, scene = frame.scene, view = frame.view, unit = frame.unit](GroupWorlds worlds,
-                                                                                     FrameTimes& times) {
+  return [this, lighting, scene = frame.scene, view = frame.view, unit = frame.unit,
+          same_colors = frame.same_body_colors](GroupWorlds worlds, FrameTimes& times) {
     relighter_.forget();
-    const Frame group{scene, *worlds[0], view, unit, times, occlusion_, worlds};
+    const Frame group{scene, *worlds[0], view, unit, times, occlusion_, same_colors, worlds};
     const Rect whole{{0, 0}, frame_size(scene)};
     const Tile tile = make_tile(group, whole, scene.output.antialias, Shader::shade, "shade");
     if (!tile.rect.empty()) shade_pass(device_, group, lighting, tile, picture_, nullptr);

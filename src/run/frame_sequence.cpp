@@ -23,7 +23,8 @@ PlannedFrame FrameSequence::next(std::size_t index) {
   if (most == SharedWork::gbuffer) {
     frame.sharing = {run_, input.as_lit().model_inputs};
   } else if (most != SharedWork::none) {
-    frame.sharing = {run_, input.as_lit().model_inputs, place, joins_previous, may_relight};
+    frame.sharing = {run_,        input.as_lit().model_inputs,    place, joins_previous,
+                     may_relight, input.as_lit().same_body_colors};
   }
   return frame;
 }

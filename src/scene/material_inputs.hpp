@@ -140,6 +140,12 @@ constexpr InputSet optional_inputs = ~(input_named("ior") - 1);
 /// Those that decide how much of a glass is left, where it is drawn as opacity.
 constexpr InputSet fading_inputs = input_named("transmission") | input_named("metallic");
 
+/// The colours that a study of highlights leaves alone. No other input is derived into them.
+constexpr InputSet body_colors = input_named("kd") | input_named("ka") | input_named("ke");
+inline auto body_colors_of(const Material& material) {
+  return std::tuple(material.kd, material.ka, material.ke);
+}
+
 /// The first row that has this map. It is past the last row if no map has this key.
 constexpr std::size_t map_row(std::string_view key) {
   return std::countr_zero(inputs_where([&](const MaterialInput& input) { return input.map.key == key; }));

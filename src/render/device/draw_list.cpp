@@ -201,7 +201,7 @@ DrawList prepare_draws(RenderDevice& device, const Frame& frame, const Lighting&
     variant.inputs = (inputs | ((variant.features & feature_set(faded)) != 0 ? fading_inputs : 0)) &
                      inputs_given_by(resolved.values);
     variant.features |= feature_if(tile.behind_glass && shader == Shader::collect, behind_glass) |
-                        feature_if(frame.places() > 1, frame_group);
+                        group_features(frame.places(), frame.same_body_colors);
     variant.gbuffer_maps = gbuffer_maps;
     if (range.side == Side::front) variant.features &= ~feature_set(flip_back_faces);
     const auto [material, is_new] = list.materials.try_emplace(primitive.material);

@@ -13,6 +13,7 @@ struct Frame {
   float unit;  // the length in the scene that is 1 in the shaders, which keeps any scale within floats
   FrameTimes& times;
   DeviceOcclusion& occlusion;
+  bool same_body_colors = false;  // in all the frames that one pass may light with it
   GroupWorlds group = {};  // if it stands for a group of frames, each of which has a picture in the target
 
   [[nodiscard]] int places() const { return std::max(static_cast<int>(group.size()), 1); }

@@ -28,7 +28,7 @@ FrameGroup::Draw Relighter::prepare(const Frame& frame, const Lighting& lighting
   const std::size_t materials = frame.world.materials.size();
   const InputSet inputs = lit_inputs_of(frame.world.materials, lighting.shaders.model->inputs());
   FeatureSet features =
-      feature_if(materials > 1, Feature::many_materials) | feature_if(places > 1, Feature::frame_group);
+      feature_if(materials > 1, Feature::many_materials) | group_features(places, frame.same_body_colors);
   for (const ResolvedMaterial& material : frame.world.materials)
     features |= material_features(material, frame.scene);
   Program& program =

@@ -45,8 +45,9 @@ struct Sharing {
   /// Its place in a group of frames that one pass lights, if it has such a neighbour. Each place has code of
   /// its own, which may round differently, so the place must not depend on where a shard starts.
   std::optional<int> place = {};
-  bool joins_previous = false;  // the frame that was rendered last is earlier in the same group
-  bool may_relight = true;      // otherwise its run is only that group
+  bool joins_previous = false;    // the frame that was rendered last is earlier in the same group
+  bool may_relight = true;        // otherwise its run is only that group
+  bool same_body_colors = false;  // in all the frames of its group
 };
 
 }  // namespace headlight

@@ -25,14 +25,15 @@ enum class Feature : std::uint8_t {
   unlit_material,
   reflective,
   tangents,
-  glass,            // it shows what is behind it
-  faded,            // its transmission is drawn as opacity
-  behind_glass,     // only the fragments that glass can show are wanted
-  ground,           // the background has a shadow on it
-  sky,              // the background is the environment
-  many_materials,   // a relight pass looks each sample's material up in a table
-  relit_fragments,  // the lists hold no colours, since a relight pass makes them
-  frame_group,      // the pass lights several frames
+  glass,             // it shows what is behind it
+  faded,             // its transmission is drawn as opacity
+  behind_glass,      // only the fragments that glass can show are wanted
+  ground,            // the background has a shadow on it
+  sky,               // the background is the environment
+  many_materials,    // a relight pass looks each sample's material up in a table
+  relit_fragments,   // the lists hold no colours, since a relight pass makes them
+  frame_group,       // the pass lights several frames
+  same_body_colors,  // those frames have the same `body_colors`, so the shader reads only the first one's
 };
 
 /// In the enumerators' order.
@@ -61,7 +62,8 @@ inline constexpr std::array feature_macros{"VERTEX_COLORS",
                                            "SKY",
                                            "MANY_MATERIALS",
                                            "RELIT_FRAGMENTS",
-                                           "FRAME_GROUP"};
+                                           "FRAME_GROUP",
+                                           "SAME_BODY_COLORS"};
 
 using FeatureSet = std::uint64_t;
 
@@ -89,6 +91,13 @@ inline FeatureSet material_features(const ResolvedMaterial& material, const Scen
 
 /// How many frames one pass can light. Their materials fill the varyings that llvmpipe has.
 constexpr int frames_per_group = 4;
+
+/// What lighting `places` frames at once needs of the shaders.
+constexpr FeatureSet group_features(std::size_t places, bool same_body_colors) {
+  return places > 1
+             ? feature_set(Feature::frame_group) | feature_if(same_body_colors, Feature::same_body_colors)
+             : 0;
+}
 
 /// The width of a G-buffer of translucent fragments.
 constexpr int fragments_a_row = 1024;

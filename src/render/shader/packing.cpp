@@ -163,21 +163,27 @@ std::string material_macros(const ShaderVariant& variant, InputSet model_inputs)
     for_each_row(rows, [&](std::size_t row) { text += " DO(" + arguments(row, material_inputs[row]) + ")"; });
     text += '\n';
   };
-  const auto value = [&](std::size_t row, const MaterialInput& input) {
-    const std::size_t offset = offset_of(row, variant.inputs);
-    return fmt::format("{}, {}, {}", input.is_color() ? "vec3" : "float", input.key,
-                       has_row(variant.inputs, row)
-                           ? fmt::format("rows[{}].{}", offset / 4,
-                                         input.is_color() ? "xyz" : std::string(1, "xyzw"[offset % 4]))
-                           : default_of(row));
+  const auto declared = [](std::size_t row, const MaterialInput& input) {
+    return fmt::format("{}, {}, {}", input.is_color() ? "vec3" : "float", input.key, default_of(row));
   };
+  const InputSet shared = (variant.features & feature_set(Feature::same_body_colors)) != 0 ? body_colors : 0;
+  const auto packed = [&](std::size_t row, const MaterialInput& input) {
+    const std::size_t offset = offset_of(row, variant.inputs);
+    return fmt::format("{}, {}, {}, {}", input.key, offset / 4,
+                       input.is_color() ? "xyz" : std::string(1, "xyzw"[offset % 4]),
+                       has_row(shared, row) ? 0 : 1);
+  };
+  // Any other map is white. Vertex colours go with kd_map.
+  const MapSet live_maps = variant.maps | variant.gbuffer_maps | map_named("kd_map");
   const auto sampled = [&](std::size_t row, const MaterialInput& input) {
     return fmt::format("{}, {}", input.map.key, variant.samplers[row]);
   };
-  add_list("INPUT", (InputSet{1} << material_inputs.size()) - 1, value);
-  add_list("MODEL_INPUT", model_inputs, value);
-  add_list("MAPPED_INPUT",
-           inputs_where([](const MaterialInput& input) { return !input.map.channels.empty(); }),
+  add_list("INPUT", (InputSet{1} << material_inputs.size()) - 1, declared);
+  add_list("PACKED_INPUT", variant.inputs, packed);
+  add_list("MODEL_INPUT", model_inputs, declared);
+  add_list("MAPPED_INPUT", inputs_where([&](const MaterialInput& input) {
+             return !input.map.channels.empty() && (live_maps & map_named(input.map.key)) != 0;
+           }),
            [](std::size_t, const MaterialInput& input) {
              return fmt::format("{}, {}, {}", input.key, input.map.key, input.map.channels);
            });
