@@ -8,6 +8,16 @@
 #include "MODEL"
 #include "material.glsl"
 
+// Mesa copies a whole function into each call before it drops the half that is not taken, so pbr's halves are called
+// apart. That saves a quarter of its link time. A model that only includes pbr may have wrapped its shade().
+#if defined(BUILT_IN_MODEL) && defined(PBR_EVERYWHERE)
+#define SHADE_EVERYWHERE PBR_EVERYWHERE
+#define SHADE_ONE_LIGHT PBR_ONE_LIGHT
+#else
+#define SHADE_EVERYWHERE shade
+#define SHADE_ONE_LIGHT shade
+#endif
+
 // The light that a point reflects. Each shadowed light's share stays apart until its visibility is known.
 struct Reflected {
   vec3 matte;   // ambient and diffuse
@@ -68,7 +78,8 @@ Terms shine(Surface surface, vec3 position, vec4 rows[LIGHT_ROWS], int kind, boo
     float cosine = dot(-l, rows[4].xyz);
     strength *= cosine >= rows[4].w ? power(cosine, rows[0].w) : 0.0;
   }
-  Terms t = shade(surface, Light(false, l, has_ambient ? visible_sky_share * rows[1].rgb : vec3(0), rows[2].rgb, rows[3].rgb));
+  Light light = Light(false, l, has_ambient ? visible_sky_share * rows[1].rgb : vec3(0), rows[2].rgb, rows[3].rgb);
+  Terms t = SHADE_ONE_LIGHT(surface, light);
   return Terms(strength * t.ambient, strength * t.diffuse, strength * t.specular);
 }
 
@@ -93,7 +104,8 @@ Reflected reflect_lights() {
   visible_sky_share = g_point.sky;
   Reflected sum;
   sum.matte = sum.glossy = vec3(0);
-  add(sum, shade(surface, Light(true, surface.n, g_point.sky * frame_ambient(), vec3(0), vec3(0))), -1);
+  Light ambient = Light(true, surface.n, g_point.sky * frame_ambient(), vec3(0), vec3(0));
+  add(sum, SHADE_EVERYWHERE(surface, ambient), -1);
   // A generated macro gives each range of alike lights, since llvmpipe would run every kind's code for every light.
 #define ADD_LIGHTS(first, end, kind, attenuated, has_ambient, shadow) \
   for (int i = first; i < end; ++i) \

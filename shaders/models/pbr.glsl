@@ -11,8 +11,14 @@
 #include "pbr/direct.glsl"
 #include "pbr/indirect.glsl"
 
-Terms shade(Surface surface, Light light) {
-  Terms terms = light.everywhere ? shade_under_environment(surface) : shade_under_light(surface, light);
+Terms with_ambient(Terms terms, Surface surface, Light light) {
   terms.ambient = surface.occlusion * (1.0 - surface.transmission * (1.0 - surface.metallic)) * surface.ka * light.ambient;
   return terms;
+}
+
+#define PBR_EVERYWHERE(surface, light) with_ambient(shade_under_environment(surface), surface, light)
+#define PBR_ONE_LIGHT(surface, light) with_ambient(shade_under_light(surface, light), surface, light)
+
+Terms shade(Surface surface, Light light) {
+  return light.everywhere ? PBR_EVERYWHERE(surface, light) : PBR_ONE_LIGHT(surface, light);
 }
