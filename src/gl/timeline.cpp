@@ -26,6 +26,7 @@ void Timeline::time_pass(std::string_view name, FrameTimes& times, const std::fu
   glBeginQuery(GL_TIME_ELAPSED, query->name());
   commands();
   glEndQuery(GL_TIME_ELAPSED);
+  glFlush();  // or the end may wait in the driver, and whatever the CPU does next counts as the pass
   then([query, name, &times] {
     GLuint64 nanoseconds = 0;
     glGetQueryObjectui64v(query->name(), GL_QUERY_RESULT, &nanoseconds);
