@@ -38,11 +38,6 @@ void keep_within(const Rect& samples) {
 
 }  // namespace
 
-TransparentPass::TransparentPass() {
-  glNamedBufferStorage(header_copy_.name(), sizeof(std::uint32_t), nullptr,
-                       GL_MAP_READ_BIT | GL_CLIENT_STORAGE_BIT);
-}
-
 void TransparentPass::reserve(std::size_t samples, std::size_t fragments) {
   if (samples > sample_room_) {
     make_room(heads_, 0, sizeof(std::uint32_t) * (header_words + samples + samples / 4));
@@ -59,10 +54,7 @@ void TransparentPass::reserve(std::size_t samples, std::size_t fragments) {
 std::uint32_t TransparentPass::read_header(std::size_t word) const {
   std::uint32_t value = 0;
   glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
-  // Through a copy, since NVIDIA's driver moves a buffer that the CPU reads out of the GPU's own memory.
-  glCopyNamedBufferSubData(heads_.name(), header_copy_.name(), static_cast<GLintptr>(word * sizeof(value)), 0,
-                           sizeof(value));
-  glGetNamedBufferSubData(header_copy_.name(), 0, sizeof(value), &value);
+  glGetNamedBufferSubData(heads_.name(), static_cast<GLintptr>(word * sizeof(value)), sizeof(value), &value);
   return value;
 }
 

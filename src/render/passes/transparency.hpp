@@ -9,8 +9,6 @@ namespace headlight {
 
 class TransparentPass {
  public:
-  TransparentPass();
-
   /// Blends the tile's translucent primitives over `picture`, whose depth hides those that are behind it.
   void run(RenderDevice& device, const Frame& frame, const Lighting& lighting, const Tile& tile,
            const Target& picture);
@@ -41,7 +39,6 @@ class TransparentPass {
 
   GlBuffer heads_;
   GlBuffer nodes_;
-  GlBuffer header_copy_{glCreateBuffers};
   std::size_t sample_room_ = 0;
   std::size_t fragment_room_ = 0;
 };
