@@ -21,7 +21,18 @@ PER_FACE VARYING vec4 v_color;
 layout(binding = FIRST_INPUT_UNIT) uniform sampler2D u_maps[MAP_COUNT];
 VARYING vec2 v_uv[MAP_COUNT];
 #endif
+#if defined(DRIVER_PICKS_MIP_LEVELS) || !defined(FRAGMENT_SHADER)
 #define TEXEL(index) texture(u_maps[index], v_uv[index])
+#else
+// OpenGL lets a driver approximate the mip level, and NVIDIA's is blurrier on slanted surfaces. This is the ideal
+// of the 4.5 specification, section 8.14.1, so that a map looks the same on every device.
+vec4 ideal_texel(sampler2D map, vec2 uv) {
+  vec2 size = vec2(textureSize(map, 0));
+  vec2 dx = dFdx(uv) * size, dy = dFdy(uv) * size;
+  return textureLod(map, uv, 0.5 * log2(max(max(dot(dx, dx), dot(dy, dy)), 1e-30)));
+}
+#define TEXEL(index) ideal_texel(u_maps[index], v_uv[index])
+#endif
 #define SAMPLE_MAP(map, index) g_point.texels.map = TEXEL(index);
 #if SHADOW_COUNT > 0
 VARYING vec3 v_in_light[SHADOW_COUNT];  // the position, in each shadow map's space

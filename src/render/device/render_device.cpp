@@ -8,6 +8,7 @@ RenderDevice::RenderDevice(const Workarounds& needed)
     : workarounds(needed),
       programs(std::string(needed.pass_uniforms_as_varyings ? "#define UNIFORMS_AS_VARYINGS\n" : "") +
                (needed.fetch_vertex_uniforms ? "#define UNIFORMS_AS_TEXELS\n" : "") +
+               (needed.leave_mip_levels_to_driver ? "#define DRIVER_PICKS_MIP_LEVELS\n" : "") +
                (needed.leave_rounding_to_driver ? "#define DRIVER_ROUNDS\n" : "")) {
   glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
   glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);

@@ -22,6 +22,8 @@ struct Workarounds {
   bool fetch_vertex_uniforms = llvmpipe;
   /// It rounds a colour to the nearest byte by itself, so the shaders can skip that. See shaders/color.glsl.
   bool leave_rounding_to_driver = llvmpipe;
+  /// It picks mip levels by OpenGL's ideal formula, so the shaders can skip that. See shaders/varyings.glsl.
+  bool leave_mip_levels_to_driver = llvmpipe;
   /// It lights several frames in one pass far faster than in several. See render/relight/relighter.hpp.
   bool light_frames_in_groups = llvmpipe;
   /// It counts whole 4 x 4 blocks as shader invocations. The samples that pass the depth test are the true
