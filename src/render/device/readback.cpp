@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "base/threads.hpp"
+
 namespace headlight {
 namespace {
 
@@ -11,6 +13,18 @@ void fill_around(Image& image, const Rect& outer, const Rect& inner, Rgba color)
   image.fill({outer.low.x, inner.low.y}, {inner.low.x, inner.high.y}, color);
   image.fill({inner.high.x, inner.low.y}, {outer.high.x, inner.high.y}, color);
   image.fill({outer.low.x, inner.high.y}, outer.high, color);
+}
+
+/// `first` and `rows` count pixels. A GPU hands over a whole tile at once, which is then shared among the
+/// cores.
+void resolve_rows(const std::uint8_t* samples, const DrawnTile& tile, int first, int rows, Image& image) {
+  constexpr std::size_t bytes_a_job = std::size_t{1} << 20;
+  const int width = tile.drawn.size().x;
+  const std::size_t row_bytes = std::size_t{4} * tile.antialias * tile.antialias * width;
+  parallel_ranges(rows, bytes_a_job / row_bytes + 1, [&](std::size_t low, std::size_t high) {
+    resolve_samples(samples + low * row_bytes, tile.antialias, width, static_cast<int>(high - low), image,
+                    tile.drawn.low + glm::ivec2(0, first + low));
+  });
 }
 
 void store_normals_and_depths(const std::uint8_t* pixels, const Rect& rows, RenderedFrame& result) {
@@ -45,10 +59,9 @@ void read_back_picture(Timeline& timeline, const Target& target, int attachment,
     const PixelRequest request{
         target, attachment, tile.drawn.size() * tile.antialias, GL_RGBA, GL_UNSIGNED_BYTE, 4, tile.antialias};
     timeline.read_pixels(request, result->times, "resolve",
-                         [result, rect = tile.drawn, n = tile.antialias](const std::uint8_t* samples,
-                                                                         int first_row, int rows) {
-                           resolve_samples(samples, n, rect.size().x, rows / n, result->image,
-                                           rect.low + glm::ivec2(0, first_row / n));
+                         [result, tile](const std::uint8_t* samples, int first_row, int rows) {
+                           resolve_rows(samples, tile, first_row / tile.antialias, rows / tile.antialias,
+                                        result->image);
                          });
   }
   if (!timeline.deferred()) add_time(result->times.passes, "resolve", filling_ms);
