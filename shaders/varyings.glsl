@@ -24,14 +24,20 @@ VARYING vec2 v_uv[MAP_COUNT];
 #if defined(DRIVER_PICKS_MIP_LEVELS) || !defined(FRAGMENT_SHADER)
 #define TEXEL(index) texture(u_maps[index], v_uv[index])
 #else
-// OpenGL lets a driver approximate the mip level, and NVIDIA's is blurrier on slanted surfaces. This is the ideal
-// of the 4.5 specification, section 8.14.1, so that a map looks the same on every device.
-vec4 ideal_texel(sampler2D map, vec2 uv) {
+// OpenGL lets a driver approximate the mip level, and NVIDIA's is blurrier on slanted surfaces. This is llvmpipe's
+// choice, so that a map looks the same on every device: the footprint of the OpenGL 4.5 specification, section 8.14.1,
+// and a logarithm that is straight between powers of two.
+vec4 portable_texel(sampler2D map, vec2 uv) {
   vec2 size = vec2(textureSize(map, 0));
-  vec2 dx = dFdx(uv) * size, dy = dFdy(uv) * size;
-  return textureLod(map, uv, 0.5 * log2(max(max(dot(dx, dx), dot(dy, dy)), 1e-30)));
+  vec2 dx = dFdxFine(uv), dy = dFdyFine(uv);
+  vec2 odd = mod(floor(gl_FragCoord.xy), 2.0);  // all of a 2 x 2 block takes the steps from its first sample
+  dx = size * (dx - odd.y * dFdyFine(dx));
+  dy = size * (dy - odd.x * dFdxFine(dy));
+  int exponent;
+  float mantissa = frexp(clamp(max(dot(dx, dx), dot(dy, dy)), 0.25, 1e30), exponent);
+  return textureLod(map, uv, 0.5 * float(exponent) + mantissa - 1.0);
 }
-#define TEXEL(index) ideal_texel(u_maps[index], v_uv[index])
+#define TEXEL(index) portable_texel(u_maps[index], v_uv[index])
 #endif
 #define SAMPLE_MAP(map, index) g_point.texels.map = TEXEL(index);
 #if SHADOW_COUNT > 0

@@ -22,7 +22,7 @@ struct Workarounds {
   bool fetch_vertex_uniforms = llvmpipe;
   /// It rounds a colour to the nearest byte by itself, so the shaders can skip that. See shaders/color.glsl.
   bool leave_rounding_to_driver = llvmpipe;
-  /// It picks mip levels by OpenGL's ideal formula, so the shaders can skip that. See shaders/varyings.glsl.
+  /// On a GPU the shaders pick mip levels as llvmpipe does by itself. See shaders/varyings.glsl.
   bool leave_mip_levels_to_driver = llvmpipe;
   /// It lights several frames in one pass far faster than in several. See render/relight/relighter.hpp.
   bool light_frames_in_groups = llvmpipe;
