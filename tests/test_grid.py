@@ -177,3 +177,26 @@ def test_each_model_has_its_own_sky_in_a_sweep(headlight):
     headlight.run("render", "sphere", *options, "--sweep", "lighting_model=phong,pbr", "-o", "part/{index}.png",
                   "--shard", "2/2")
     assert np.array_equal(headlight.image("whole/0001.png"), headlight.image("part/0001.png"))
+
+
+@pytest.mark.parametrize("scene, options", [
+    (PLAIN, []), (RICH, []), (MIXED, ["-D", "opacity=0.5"]), (PLAIN, ["-D", "shading_frequency=gouraud"])])
+def test_a_grid_with_a_new_shader_cache_is_the_grid_of_one_worker(headlight, scene, options):
+    """A spare worker then goes through the first frame without its meshes, and may draw a later row."""
+    arguments = ["grid", headlight.write("s.json", scene), "--sweep", "camera.zoom=1,1.2,1.4", "--sweep", "ks=0:1:5",
+                 "--size", 48, "-o", "-", *options]
+    new_cache = {"MESA_SHADER_CACHE_DIR": str(headlight.folder / "cache")}
+    assert headlight.run(*arguments, "-j", 2, env=new_cache).stdout == headlight.run(*arguments, "-j", 1).stdout
+
+
+def test_a_bad_mesh_is_reported_once_with_a_new_shader_cache(headlight):
+    arguments = ["grid", headlight.write("bad.obj", "v 0 0 0\nf 1 2 3\n"), "--sweep", "ks=0,1"]
+    new_cache = {"MESA_SHADER_CACHE_DIR": str(headlight.folder / "cache")}
+    assert headlight.error(*arguments, "-j", 2, env=new_cache) == headlight.error(*arguments, "-j", 1)
+
+
+@pytest.mark.parametrize("key", ["kd", "ka", "ke"])
+@pytest.mark.parametrize("scene, frequency", [(PLAIN, "phong"), (MIXED, "phong"), (PLAIN, "gouraud")])
+def test_cells_that_are_lit_in_one_pass_keep_their_own_colours(headlight, key, scene, frequency):
+    assert_cells_are_the_frames_alone(headlight, scene, (40, 40), {"ks": [0.1, 0.7], key: [0.05, 0.9]},
+                                      "-D", f"shading_frequency={frequency}", "-D", "ambient=0.3")
