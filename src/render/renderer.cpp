@@ -49,6 +49,7 @@ void Renderer::render(const Scene& scene, const Assets& assets, const RenderOpti
   const auto result = std::make_shared<RenderedFrame>();
   try {
     if (!options.sharing || !options.sharing->joins_previous) group_.flush();
+    if (!group_.is_open()) device_.drop_stale_programs(ProgramCache::Boundary::frame);
     draw(scene, assets, options, result);
     require_no_gl_error();
   } catch (...) {

@@ -39,7 +39,7 @@ class Renderer {
   double take_compile_ms() { return std::exchange(device_.programs.compile_ms, 0); }
 
   /// Keeps a long-lived renderer's memory flat. Call it after finish().
-  void drop_stale_programs() { device_.drop_stale_programs(); }
+  void drop_stale_programs() { device_.drop_stale_programs(ProgramCache::Boundary::plan); }
 
  private:
   void draw(const Scene& given, const Assets& assets, const RenderOptions& options, const Result& result);

@@ -33,8 +33,8 @@ class RenderDevice {
   void draw_made_up(std::size_t vertices, glm::ivec2 samples,
                     const std::vector<GLuint>& input_textures) const;
 
-  void drop_stale_programs() {
-    if (programs.drop_stale()) warm_states_.clear();
+  void drop_stale_programs(ProgramCache::Boundary boundary) {
+    if (programs.drop_stale(boundary)) warm_states_.clear();
   }
 
   const Workarounds workarounds;

@@ -30,16 +30,18 @@ Program& ProgramCache::get(const FrameShaders& frame, const ShaderVariant& varia
   return *program;
 }
 
-bool ProgramCache::drop_stale() {
-  constexpr std::size_t most_programs = 24;  // llvmpipe keeps one or two megabytes for each
+bool ProgramCache::drop_stale(Boundary boundary) {
+  // llvmpipe keeps about two megabytes for each. Within a plan, a sweep may come round to them again.
+  const std::size_t most_programs = boundary == Boundary::plan ? 24 : 64;
+  std::size_t& earlier_uses = boundary == Boundary::plan ? uses_before_plan_ : uses_before_frame_;
   const std::size_t before = programs_.size();
   while (programs_.size() > most_programs) {
     const auto oldest =
         std::ranges::min_element(programs_, {}, [](const auto& entry) { return entry.second.last_use; });
-    if (oldest->second.last_use > uses_at_last_drop_) break;
+    if (oldest->second.last_use > earlier_uses) break;
     programs_.erase(oldest);
   }
-  uses_at_last_drop_ = uses_;
+  earlier_uses = uses_;
   return programs_.size() < before;
 }
 

@@ -14,9 +14,11 @@ class ProgramCache {
 
   Program& get(const FrameShaders& frame, const ShaderVariant& variant);
 
+  enum class Boundary : std::uint8_t { frame, plan };
+
   /// Deletes the programs that have gone unused longest, past a limit. Those that were used since the last
-  /// call all stay. Nothing may be holding a program. Returns whether any went.
-  bool drop_stale();
+  /// such boundary all stay. Nothing may be holding a program. Returns whether any went.
+  bool drop_stale(Boundary boundary);
 
   /// Time spent compiling so far.
   double compile_ms = 0;
@@ -30,7 +32,8 @@ class ProgramCache {
   std::string device_macros_;
   std::unordered_map<std::uint64_t, Entry> programs_;
   std::size_t uses_ = 0;
-  std::size_t uses_at_last_drop_ = 0;
+  std::size_t uses_before_frame_ = 0;
+  std::size_t uses_before_plan_ = 0;
 };
 
 }  // namespace headlight
