@@ -91,6 +91,7 @@ def test_keys(headlight):
 @pytest.mark.parametrize("arguments, words", [
     (["-D", "shinines=3"], '"shininess"'), (["-D", "fov=3"], '"camera.fov"'), (["-D", "lights.kee.color=1"], '"key"'),
     (["-D", "lights.7.color=1"], "no such item"), (["-D", "ks"], "KEY=VALUE"), (["-D", "ks=nan"], "colour"),
+    (["--sweep", "camera.azimuth=-1e308:1e308:3"], "-1e+308 is past the limit"),
     (["--sweep", "ks=0:1"], "FROM:TO:COUNT"), (["--sweep", "ks=0:1:3:log"], "cross 0"), (["--size", "big"], "WxH"),
     (["--sweep", "ks=0,1", "--sweep", "ks=1,0"], "two axes"), (["--shard", "3/2"], "--shard"),
     (["-j", "nan"], "--jobs"),

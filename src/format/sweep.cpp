@@ -76,7 +76,8 @@ std::size_t count_steps(const Sweep& sweep) {
   if (sweep.range) {
     const SweepRange& range = *sweep.range;
     require(range.from && range.to && range.count, "a range needs from, to and count");
-    require(!range.log || *range.from * *range.to > 0, "a log range cannot reach or cross 0");
+    require(!range.log || std::min(*range.from, *range.to) > 0 || std::max(*range.from, *range.to) < 0,
+            "a log range cannot reach or cross 0");
     return static_cast<std::size_t>(*range.count);
   }
   const std::size_t count = sweep.cases ? sweep.cases->size() : sweep.values->size();
