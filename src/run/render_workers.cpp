@@ -28,6 +28,14 @@ void RenderWorkers::begin(RunLog& log, std::size_t most_threads, std::size_t mos
   threads_.emplace_back(&RenderWorkers::open_and_serve, this, std::move(opened));
 }
 
+/// Each run that waits holds files in memory, so those are few. A run's later frames need no more files, and
+/// there is room for a group of them for each thread, so that an idle thread can reach the next run.
+bool RenderWorkers::has_room_for(const Job& job) const {
+  const auto first_frames = static_cast<std::size_t>(std::ranges::count(queue_, true, &Job::starts_run));
+  const std::size_t later_frames = queue_.size() - first_frames;
+  return (!job.starts_run || first_frames < most_queued_) && later_frames < most_threads_ * frames_per_group;
+}
+
 void RenderWorkers::submit(Job job) {
   job.starts_run = !job.run || std::exchange(last_run_, job.run) != job.run;
   if (job.starts_run) ++runs_submitted_;
@@ -36,13 +44,7 @@ void RenderWorkers::submit(Job job) {
       serve_on_spare_display(device.get(), spare);
     });
   std::unique_lock lock(mutex_);
-  // The rest of a run needs no more files in memory. There is room for a group of it for each thread, so that
-  // an idle thread can reach the next run.
-  changed_.wait(lock, [&] {
-    const auto starts = static_cast<std::size_t>(std::ranges::count(queue_, true, &Job::starts_run));
-    return closing_ || ((!job.starts_run || starts < most_queued_) &&
-                        queue_.size() - starts < most_threads_ * frames_per_group);
-  });
+  changed_.wait(lock, [&] { return closing_ || has_room_for(job); });
   if (!closing_) queue_.push_back(std::move(job));
   changed_.notify_all();
 }

@@ -52,6 +52,7 @@ class RenderWorkers {
     std::optional<DeviceInfo> info;  // none if it could not be opened
   };
 
+  [[nodiscard]] bool has_room_for(const Job& job) const;
   void open_and_serve(std::promise<Device> opened);
   void serve_on_spare_display(const Device& device, std::size_t spare);
   void serve(const DeviceInfo& device, std::size_t number);
