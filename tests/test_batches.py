@@ -218,7 +218,8 @@ def test_memory_is_flat_over_distinct_shaders(headlight, monkeypatch):
     monkeypatch.setenv("MESA_SHADER_CACHE_DISABLE", "true")
     monkeypatch.setenv("GALLIVM_PERF", "nopt")  # only to be quick
     models = [headlight.write(f"{index}.glsl", "Terms shade(Surface surface, Light light) "
-                              f"{{ return Terms(vec3({index}.0 / 510.0), vec3(0), vec3(0)); }}") for index in range(160)]
+                              f"{{ return Terms(vec3({index}.0 / 510.0), vec3(0), vec3(0)); }}")
+              for index in range(160)]
     few, many = (headlight.peak_megabytes("render", "cube", "--size", 8, "-j", 1, "-o", "out/{index}.png", "--sweep",
                                           "lighting_model=" + ",".join(models[:count])) for count in (80, 160))
     assert many - few < 20  # keeping them all takes over 80
