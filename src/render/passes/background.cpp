@@ -47,6 +47,8 @@ Rgba background_color(const Scene& scene) {
 std::function<void(bool warm_up)> prepare_background(RenderDevice& device, const Frame& frame,
                                                      const Lighting& lighting, const Tile& tile,
                                                      const Target& picture, std::vector<DrawState>& states) {
+  // Clearing is a state too, one for each format, so a pass with nothing to draw is still rehearsed.
+  states.push_back(frame.world.linear_light ? GL_RGBA16F : GL_RGBA8);
   Program* program = nullptr;
   const FeatureSet features = feature_if(has_backdrop(frame.scene, Backdrop::environment), Feature::sky) |
                               feature_if(frame.scene.ground_shadow > 0, Feature::ground);

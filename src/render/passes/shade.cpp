@@ -19,12 +19,12 @@ std::uint64_t counted_by(GLenum statistic, const std::function<void()>& commands
 
 void shade_pass(RenderDevice& device, const Frame& frame, const Lighting& lighting, const Tile& tile,
                 Target& picture, Invocations* counts) {
-  const GLenum format = frame.world.linear_light ? GL_RGBA16F : GL_RGBA8;
-  device.upload(frame.times,
-                [&] { picture.reserve(tile.samples(), std::vector(frame.places(), format), true); });
+  device.upload(frame.times, [&] {
+    const GLenum format = frame.world.linear_light ? GL_RGBA16F : GL_RGBA8;
+    picture.reserve(tile.samples(), std::vector(frame.places(), format), true);
+  });
   DrawList list = prepare_draws(device, frame, lighting, tile, Shader::shade);
   const auto draw_background = prepare_background(device, frame, lighting, tile, picture, list.states);
-  list.states.push_back(format);  // so that a pass which only clears is rehearsed too
   device.run_pass("shade", frame.times, list.states, [&](bool warm_up) {
     draw_background(warm_up);
     draw_tile(device, frame, lighting, tile, list, warm_up);
