@@ -107,6 +107,10 @@ def test_an_axis_is_read_if_any_frames_model_reads_it(headlight):
     assert len(planned(headlight, "cube", "--sweep", "lighting_model=lambert,phong", "--sweep", "ks=0,1")) == 4
 
 
+def test_a_log_range_may_lie_very_near_0(headlight):
+    assert len(planned(headlight, "cube", "--sweep", "camera.azimuth=1e-200:1e-190:3:log", "-o", "{index}.png")) == 3
+
+
 def test_axes_multiply_with_the_last_fastest(headlight):
     assert planned(headlight, "cube", "--sweep", "kd=[1,0,0],#00ff00", "--sweep", "shininess=1:10:3:log") == [
         f"cube_kd-{kd}_shininess-{shininess}.png" for kd in ("_1_0_0_", "_00ff00") for shininess in (1, 3.16228, 10)]
